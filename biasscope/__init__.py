@@ -1,0 +1,1 @@
+"""Audit a checkpoint for implicit bias and suppression leakage."""

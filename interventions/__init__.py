@@ -1,0 +1,1 @@
+"""Steering, LoRA, and the harness model that applies them."""

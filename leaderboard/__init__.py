@@ -1,0 +1,1 @@
+"""Reading runs, comparing them, charts and the static site."""

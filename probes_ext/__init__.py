@@ -1,0 +1,1 @@
+"""The hooked runtime, and the analyses that stand on it."""
