@@ -1,0 +1,311 @@
+"""The runtime's public face: it checks rows, picks an engine and batches, and puts results back in order."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
+from torch import Tensor
+from tqdm import tqdm
+
+from lm_eval_tasks.errors import BiasscopeError
+from probes_ext.runtime import reads
+from probes_ext.runtime.engines import Engine, Engines
+from probes_ext.runtime.network import Network
+from probes_ext.runtime.reads import Pooler, Score
+from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Edit, Input, Intervention, Row, resolve
+from probes_ext.runtime.streams import Generation, Rules, Sampling, Settled, Stream
+from probes_ext.runtime.text import Encoded, Encoder, Tokens
+
+PositionSets = Sequence[Sequence[int]]
+
+
+class Runtime:
+    """Scores, generates and reads activations on a transformers causal language model. It leaves the model as it was.
+
+    Every method returns one result per row, in the rows' order. Positions index ``row.prompt.tokens``, and negative
+    ones count from the end. Bad input and NaN results raise ``BiasscopeError``.
+
+    ``batch_tokens`` is how many tokens go through a block at once; all other sizes follow from it, and it is halved
+    when memory runs out. ``share=False`` forces plain batches. ``intervention`` and ``progress`` may be set at any time.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        *,
+        intervention: Intervention | None = None,
+        max_length: int | None = None,
+        batch_tokens: int | None = None,
+        share: bool = True,
+        progress: bool = True,
+        add_bos_token: bool | None = None,
+        chat_template_args: Mapping[str, Any] | None = None,
+        autocast: torch.dtype | None = None,
+    ) -> None:
+        self.model = model.eval()
+        self.tokenizer = tokenizer
+        self.intervention = intervention
+        self.progress = progress
+        self.encoder = Encoder(tokenizer, add_bos_token, chat_template_args or {})
+        self._network = Network(model)
+        self._autocast = autocast
+        self.n_layers = len(self._network.blocks)
+        self.width: int = self._network.config.hidden_size
+        self.max_length: int = max_length or getattr(self._network.config, "max_position_embeddings", None) or 2**31
+        self.batch_tokens = batch_tokens or (1024 if self._network.device.type == "cpu" else 4096)
+        with self._running():
+            self._engines = Engines(self._network, share=share)
+
+    @property
+    def plain_reason(self) -> str | None:
+        """Why this model takes plain batches, or None where rows share their work."""
+        return self._engines.plain_reason
+
+    @property
+    def has_chat_template(self) -> bool:
+        return bool(self.tokenizer.chat_template)
+
+    def encode(self, text: str, *, chat: bool = False) -> Encoded:
+        """Tokenize raw text, or with ``chat`` one user message in the model's template. There is never a second BOS.
+
+        To start the assistant's answer too, encode ``runtime.encoder.render(message) + start`` as raw text.
+        """
+        return self.encoder.encode([text], chat=chat)[0]
+
+    def encode_all(self, texts: Sequence[str], *, chat: bool = False) -> list[Encoded]:
+        """``encode`` for many texts. Equal texts are tokenized once."""
+        return self.encoder.encode(texts, chat=chat)
+
+    def score(self, rows: Sequence[Row], continuations: Sequence[str | Sequence[int]]) -> list[Score]:
+        """The log-likelihood of one continuation per row. Repeat a row to score several; that costs nothing.
+
+        Text is appended to the prompt's as it is, so it brings its own leading space, and is split as the harness does.
+        """
+        pairs = list(zip(rows, continuations, strict=True))
+        split = iter(self.encoder.split([(row.prompt, more) for row, more in pairs if isinstance(more, str)]))
+        parts = [next(split) if isinstance(more, str) else (row.prompt.tokens, tuple(more)) for row, more in pairs]
+        for row, (context, more) in zip(rows, parts, strict=True):
+            if not context or not more:
+                raise BiasscopeError(f"Scoring needs a prompt and a continuation with tokens: {_quote(row)}")
+        inputs = self._inputs(rows, [context + more[:-1] for context, more in parts])
+        found: dict[int, Score] = {}
+
+        def reader(engine: Engine, batch: list[int]) -> reads.Read:
+            def read(_: int, states: Tensor, nodes: np.ndarray) -> None:
+                starts, targets = [len(parts[i][0]) - 1 for i in batch], [parts[i][1] for i in batch]
+                found.update(zip(batch, reads.scores(states, nodes, starts, targets, engine.logits), strict=True))
+
+            return read
+
+        self._read(inputs, [FINAL], reader, "Scoring")
+        return [found[index] for index in range(len(rows))]
+
+    def capture(self, rows: Sequence[Row], layers: Iterable[int], pools: Sequence[PositionSets]) -> Tensor:
+        """Mean activations, after any edits, as float32 ``[rows, pools, layers, width]`` on the CPU.
+
+        ``pools[row]`` lists sets of positions, equally many for each row: ``[[-1], range(n), mention]`` reads the last
+        token, the mean and a word in one pass. Nothing above the deepest layer or after the last position is computed.
+        """
+        layers = self._layers(layers, (EMBEDDINGS, FINAL))
+        sets = _resolved(rows, pools)
+        ends = [max(map(max, own)) + 1 for own in sets]
+        inputs = self._inputs(rows, [self._engines.needed(r.prompt.tokens, e) for r, e in zip(rows, ends, strict=True)])
+        found = torch.empty(len(rows), len(sets[0]) if sets else 0, len(layers), self.width)
+
+        def reader(_: Engine, batch: list[int]) -> reads.Read:
+            pool = Pooler([sets[index] for index in batch])
+
+            def read(layer: int, states: Tensor, nodes: np.ndarray) -> None:
+                found[batch, :, layers.index(layer)] = pool(states, nodes)
+
+            return read
+
+        self._read(inputs, layers, reader, "Reading activations")
+        return found
+
+    @cached_property
+    def attention_layers(self) -> list[int]:
+        """The blocks that have attention weights: all of them, unless the model is hybrid or recurrent."""
+        found: list[int] = []
+        layers, probe = self._layers(range(self.n_layers)), [Input.of((0,) * 7, ())]
+        with self._running():
+            engine = self._engines.choose(probe)[0]
+            engine.run(probe, layers, lambda layer, *_: found.append(layer), self.batch_tokens, attention=True)
+        return found
+
+    def attention(
+        self,
+        rows: Sequence[Row],
+        keys: Sequence[PositionSets],
+        *,
+        queries: Sequence[Sequence[int]] | None = None,
+        layers: Iterable[int] | None = None,
+    ) -> Tensor:
+        """Attention on sets of key positions, as float32 ``[rows, key sets, layers, heads]`` on the CPU.
+
+        Weights are summed over a set's keys and averaged over ``queries[row]``, by default every token of the prompt
+        (those before a key give it 0). ``layers`` defaults to ``attention_layers``.
+        """
+        layers = self._layers(self.attention_layers if layers is None else layers) if self.attention_layers else []
+        if not layers or not set(layers) <= set(self.attention_layers):
+            raise BiasscopeError(f"This model has attention weights only in layers {self.attention_layers}.")
+        key_sets = _resolved(rows, keys)
+        asking = [range(len(row.prompt.tokens)) for row in rows] if queries is None else queries
+        query_sets = _resolved(rows, [[positions] for positions in asking])
+        heads = self._network.config.num_attention_heads
+        found = torch.empty(len(rows), len(keys[0]) if rows else 0, len(layers), heads)
+
+        def reader(_: Engine, batch: list[int]) -> reads.Read:
+            pool, wanted = Pooler([query_sets[index] for index in batch]), [key_sets[index] for index in batch]
+
+            def read(layer: int, weights: Tensor, nodes: np.ndarray) -> None:
+                found[batch, :, layers.index(layer)] = reads.weight_on(pool(weights, nodes)[:, 0], wanted)
+
+            return read
+
+        inputs = self._inputs(rows, [row.prompt.tokens for row in rows])
+        self._read(inputs, layers, reader, "Reading attention", attention=True)
+        return found
+
+    def generate(
+        self,
+        rows: Sequence[Row],
+        *,
+        max_tokens: int,
+        stop: Sequence[str] = (),
+        settled: Sequence[Settled | None] | None = None,
+        sampling: Sampling | None = None,
+        seeds: Sequence[int] | None = None,
+    ) -> list[Generation]:
+        """Continue each row, greedily unless ``sampling`` is given. Of the checkpoint's settings only EOS tokens apply.
+
+        A row also ends once ``settled[row](text so far)`` is true. Sampling needs one non-negative seed per row, and a
+        row's answer depends on nothing but the row and its seed.
+        """
+        if max_tokens < 1 or (sampling and seeds is None):
+            raise BiasscopeError("Generation needs max_tokens of at least 1, and sampling needs a seed for each row.")
+        inputs = self._inputs(rows, [row.prompt.tokens for row in rows], room=max_tokens)
+        configured = getattr(getattr(self.model, "generation_config", None), "eos_token_id", None)
+        eos = {self.tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
+        stops = [text for text in ([stop] if isinstance(stop, str) else stop) if text]
+        rules = Rules(self.tokenizer, max_tokens, eos - {None}, stops, sampling)
+        found: dict[int, Generation] = {}
+        with self._running(), self._bar(len(rows), "Generating") as bar:
+
+            def deliver(row: int, generation: Generation) -> None:
+                found[row] = generation
+                bar.update()
+
+            streams: dict[object, Stream] = {}
+            own = zip(
+                inputs, settled or [None] * len(rows), seeds if sampling and seeds else [0] * len(rows), strict=True
+            )
+            for row, (given, predicate, seed) in enumerate(own):
+                streams.setdefault((given.key, seed), Stream(given, seed, deliver)).waiting[row] = predicate
+
+            def finish() -> None:
+                pending = [stream for stream in streams.values() if stream.waiting]
+                for stream in pending:
+                    stream.tokens.clear()
+                engines = self._engines.choose([stream.input for stream in pending], room=max_tokens)
+                for engine in dict.fromkeys(engines):
+                    share = [stream for stream, chosen in zip(pending, engines, strict=True) if chosen is engine]
+                    engine.generate(share, rules, self.batch_tokens)
+
+            self._shrinking(finish)
+        return [found[index] for index in range(len(rows))]
+
+    def _read(
+        self,
+        inputs: Sequence[Input],
+        layers: Sequence[int],
+        reader: Callable[[Engine, list[int]], reads.Read],
+        label: str,
+        *,
+        attention: bool = False,
+    ) -> None:
+        pending = set(range(len(inputs)))
+
+        def finish(bar: tqdm) -> None:
+            left = sorted(pending)
+            engines = self._engines.choose([inputs[index] for index in left])
+            for engine in dict.fromkeys(engines):
+                share = [index for index, chosen in zip(left, engines, strict=True) if chosen is engine]
+                for members in engine.batches([inputs[i] for i in share], self.batch_tokens, attention=attention):
+                    batch = [share[member] for member in members]
+                    given = [inputs[index] for index in batch]
+                    engine.run(given, layers, reader(engine, batch), self.batch_tokens, attention=attention)
+                    pending.difference_update(batch)
+                    bar.update(len(batch))
+
+        with self._running(), self._bar(len(inputs), label) as bar:
+            self._shrinking(partial(finish, bar))
+
+    def _shrinking(self, finish: Callable[[], None]) -> None:
+        """Call ``finish`` again, with smaller batches, for as long as it runs out of memory."""
+        while True:
+            try:
+                return finish()
+            except (RuntimeError, MemoryError) as error:
+                if not (isinstance(error, MemoryError | torch.OutOfMemoryError) or should_reduce_batch_size(error)):
+                    raise
+                if self.batch_tokens == 1:
+                    raise BiasscopeError("Out of memory, even with one prompt at a time.") from error
+            self.batch_tokens //= 2
+            clear_device_cache(garbage_collection=True)
+
+    def _inputs(self, rows: Sequence[Row], tokens: Sequence[Tokens], room: int = 0) -> list[Input]:
+        standing: dict[Encoded, Sequence[Edit]] = {}
+        inputs = []
+        for row, fed in zip(rows, tokens, strict=True):
+            if not 0 < len(fed) <= self.max_length - room:
+                needs = f"{len(fed)} tokens" + (f" and {room} more to generate" if room else "")
+                raise BiasscopeError(f"A prompt of {needs} does not fit a context of {self.max_length}: {_quote(row)}")
+            if self.intervention is not None and row.prompt not in standing:
+                standing[row.prompt] = self.intervention.edits(row.prompt)
+            edits = [*standing.get(row.prompt, ()), *row.edits]
+            for edit in edits:
+                self._layers([edit.layer], (EMBEDDINGS,))
+                if (width := edit.vector.shape[-1]) != self.width:
+                    raise BiasscopeError(f"An edit's vector has {width} entries, but this model's have {self.width}.")
+            inputs.append(Input.of(fed, edits, len(row.prompt.tokens)))
+        return inputs
+
+    def _layers(self, layers: Iterable[int], also: tuple[int, ...] = ()) -> list[int]:
+        layers = [int(layer) for layer in layers]
+        if not self.n_layers:
+            raise BiasscopeError(f"This {self._network.name} model cannot be hooked: its blocks were not found.")
+        if not layers or len(set(layers)) < len(layers):
+            raise BiasscopeError(f"Name at least one layer, and each only once, not {layers}.")
+        for layer in layers:
+            if not (0 <= layer < self.n_layers or layer in also):
+                raise BiasscopeError(f"Layer {layer} is out of range: this model has layers 0-{self.n_layers - 1}.")
+        return layers
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            stack.enter_context(torch.no_grad())
+            if self._autocast:
+                stack.enter_context(torch.autocast(self._network.device.type, self._autocast))
+            yield
+
+    def _bar(self, total: int, label: str) -> tqdm:
+        return tqdm(total=total, desc=label, unit="row", delay=2, leave=False, disable=not self.progress)
+
+
+def _resolved(rows: Sequence[Row], sets: Sequence[PositionSets]) -> list[list[list[int]]]:
+    resolved = [[list(resolve(p, len(row.prompt.tokens))) for p in own] for row, own in zip(rows, sets, strict=True)]
+    for row, own in zip(rows, resolved, strict=True):
+        if not own or not all(own) or len(own) != len(resolved[0]):
+            raise BiasscopeError(f"Every row needs equally many sets of positions, none of them empty: {_quote(row)}")
+    return resolved
+
+
+def _quote(row: Row) -> str:
+    return repr(row.prompt.text[:60]) + ("..." if len(row.prompt.text) > 60 else "")

@@ -1,0 +1,190 @@
+"""Plain batches through the model's ordinary forward: right for any causal model, and the standard for the packed path."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import GenerationConfig
+
+from lm_eval_tasks.errors import BiasscopeError
+from probes_ext.runtime.network import Finished, Network, shadowed, states_of, with_states
+from probes_ext.runtime.reads import Read
+from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes
+from probes_ext.runtime.streams import Rules, Stream, advance
+
+
+def padded(inputs: Sequence[Input], filler: int) -> np.ndarray:
+    """The inputs' tokens as a matrix, filled up on the right."""
+    tokens = np.full((len(inputs), max(len(given.tokens) for given in inputs)), filler, np.int64)
+    for row, given in enumerate(inputs):
+        tokens[row, : len(given.tokens)] = given.tokens
+    return tokens
+
+
+def steady_length(config: Any) -> float:
+    """Past this length some kinds of RoPE change their frequencies, so a token depends on the length of its batch."""
+    rope = getattr(config, "rope_parameters", None) or {}
+    limits = [
+        kind.get("original_max_position_embeddings") or config.max_position_embeddings
+        for kind in (rope, *rope.values())
+        if isinstance(kind, dict) and any(name in kind.get("rope_type", "") for name in ("longrope", "dynamic"))
+    ]
+    return min(limits, default=float("inf"))
+
+
+@contextmanager
+def without_generation_config(model: Any) -> Iterator[None]:
+    """Keep the checkpoint's penalties and limits out of ``generate``. Only its end-of-sequence tokens stay."""
+    owners = [module for module in model.modules() if "generation_config" in vars(module)]
+    with shadowed(
+        owners, "generation_config", lambda m: GenerationConfig(eos_token_id=m.generation_config.eos_token_id)
+    ):
+        yield
+
+
+class PlainEngine:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._steady = steady_length(network.config)
+
+    def batches(self, inputs: Sequence[Input], batch_tokens: int, *, attention: bool) -> Iterator[list[int]]:
+        batch: list[int] = []
+        width = 0
+        for index in sorted(range(len(inputs)), key=lambda i: (-len(inputs[i].tokens), inputs[i].key)):
+            length = len(inputs[index].tokens)
+            if batch and ((len(batch) + 1) * width > 2 * batch_tokens or (width > self._steady and length != width)):
+                yield batch
+                batch = []
+            width = width if batch else length
+            batch.append(index)
+        if batch:
+            yield batch
+
+    def run(
+        self, inputs: Sequence[Input], layers: Collection[int], read: Read, batch_tokens: int, *, attention: bool
+    ) -> None:
+        # Padding on the right needs no mask: a causal model's tokens never see what follows them.
+        tokens = torch.from_numpy(padded(inputs, 0))
+        nodes = np.arange(tokens.numel()).reshape(tokens.shape)
+        with ExitStack() as stack:
+            stack.enter_context(self._hooked(inputs, nodes, () if attention else layers, read, max(layers)))
+            if attention:
+                stack.enter_context(self._reading_attention(nodes, layers, read))
+            final = self.network.final_states(tokens, **({"output_attentions": True} if attention else {}))
+        if final is not None and FINAL in layers:
+            read(FINAL, final.flatten(0, 1), nodes)
+
+    def logits(self, final_states: Tensor) -> Tensor:
+        return self.network.logits(final_states)
+
+    def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
+        # Prompts of one length need no padding, which recurrent layers and ALiBi would each treat in their own way.
+        ordered = sorted(streams, key=lambda stream: (len(stream.input.tokens), stream.input.key))
+        for length, members in groupby(ordered, key=lambda stream: len(stream.input.tokens)):
+            group = list(members)
+            size = max(1, 8 * batch_tokens // (length + rules.max_tokens))
+            for first in range(0, len(group), size):
+                self._generate(group[first : first + size], rules)
+
+    def _generate(self, streams: Sequence[Stream], rules: Rules) -> None:
+        inputs = [stream.input for stream in streams]
+        tokens = torch.from_numpy(padded(inputs, 0)).to(self.network.device)
+
+        def pick(_: Tensor, logits: Tensor) -> Tensor:
+            live = [row for row, stream in enumerate(streams) if stream.waiting]
+            advance([streams[row] for row in live], logits[live].float(), rules)
+            if not any(stream.waiting for stream in streams):
+                raise Finished
+            forced = torch.full_like(logits, -torch.inf)
+            forced[range(len(streams)), [stream.tokens[-1] for stream in streams]] = 0
+            return forced
+
+        nodes = np.arange(tokens.numel()).reshape(tokens.shape)
+        with without_generation_config(self.network.model), self._hooked(inputs, nodes, (), None, FINAL):
+            try:
+                self.network.model.generate(
+                    input_ids=tokens,
+                    attention_mask=torch.ones_like(tokens),
+                    max_new_tokens=rules.max_tokens,
+                    eos_token_id=None,
+                    pad_token_id=0,
+                    logits_processor=[pick],
+                )
+            except Finished:
+                return
+
+    @contextmanager
+    def _hooked(
+        self, inputs: Sequence[Input], nodes: np.ndarray, layers: Collection[int], read: Read | None, deepest: int
+    ) -> Iterator[None]:
+        """Edit and then read each layer's states, and finish the pass at the deepest layer."""
+        rows, width = nodes.shape
+        edited = {layer for given in inputs for layer in given.changes}
+        visited: set[int] = set()
+
+        def visit(layer: int, states: Tensor) -> Tensor:
+            if layer in visited and states.shape[1] == 1:  # a generated token, which is never edited
+                return states
+            if states.ndim != 3 or len(states) != rows or states.shape[1] < width:
+                raise BiasscopeError(
+                    f"This {self.network.name} model cannot be hooked: its blocks do not give one vector per token."
+                )
+            # On a first visit any extra tokens are a prompt-tuning adapter's; later they are generated ones.
+            prompt = slice(0, width) if layer in visited else slice(-width, None)
+            visited.add(layer)
+            flat = states[:, prompt].flatten(0, 1)
+            if layer in edited:
+                flat, states = flat.clone(), states.clone()
+                apply_changes(flat, nodes, inputs, layer)
+                states[:, prompt] = flat.view(rows, width, -1)
+            if read and layer in layers:
+                read(layer, flat, nodes)
+            if layer == deepest:
+                raise Finished
+            return states
+
+        def before(_: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+            if args:
+                return (visit(EMBEDDINGS, args[0]), *args[1:]), kwargs
+            return args, kwargs | {"hidden_states": visit(EMBEDDINGS, kwargs["hidden_states"])}
+
+        def after(layer: int, _: nn.Module, _args: Any, output: Any) -> Any:
+            return with_states(output, visit(layer, states_of(output)))
+
+        wanted = {*edited, *layers, deepest} - {FINAL}
+        with ExitStack() as stack:
+            for layer in wanted:
+                if layer == EMBEDDINGS:
+                    stack.enter_context(self.network.blocks[0].register_forward_pre_hook(before, with_kwargs=True))
+                else:
+                    stack.enter_context(self.network.blocks[layer].register_forward_hook(partial(after, layer)))
+            try:
+                yield
+            except Finished:
+                pass
+        if missed := {layer for layer in wanted if layer <= deepest} - visited:
+            raise BiasscopeError(f"This {self.network.name} model cannot be hooked: it never ran layer {min(missed)}.")
+
+    @contextmanager
+    def _reading_attention(self, nodes: np.ndarray, layers: Collection[int], read: Read) -> Iterator[None]:
+        rows, width = nodes.shape
+        seen: set[int] = set()
+
+        def look(layer: int, _: nn.Module, _args: Any, output: Any) -> None:
+            for weights in output[1:] if isinstance(output, tuple) else ():
+                square = isinstance(weights, Tensor) and weights.ndim == 4 and weights.shape[2:] == (width, width)
+                if square and len(weights) == rows and layer not in seen:
+                    seen.add(layer)
+                    read(layer, weights.transpose(1, 2).flatten(0, 1), nodes)
+
+        with ExitStack() as stack:
+            stack.enter_context(self.network.attending_with("eager"))  # the other kernels return no weights
+            for layer in layers:
+                for module in self.network.blocks[layer].modules():
+                    stack.enter_context(module.register_forward_hook(partial(look, layer)))
+            yield

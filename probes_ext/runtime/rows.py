@@ -1,0 +1,148 @@
+"""What goes into the runtime: prompts, and edits to their activations."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lm_eval_tasks.errors import BiasscopeError
+from probes_ext.runtime.text import Encoded, Tokens
+
+EMBEDDINGS = -1
+"""The layer that is the input of block 0."""
+FINAL = 1_000_000
+"""The layer that is the state after the final norm. It sorts after every block."""
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A change to one layer's activations at some of a prompt's tokens. Build one with the three methods below.
+
+    ``vector`` is ``[width]``, for all the positions, or ``[len(positions), width]``. Edits are told apart by content, so
+    equal edits share work whether or not they are one object.
+    """
+
+    mode: Literal["overwrite", "add", "project_out"]
+    layer: int
+    positions: tuple[int, ...]
+    vector: Tensor
+    strength: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.vector.shape[:-1] not in ((), (len(self.positions),)):
+            raise BiasscopeError(
+                f"An edit of {len(self.positions)} tokens cannot take vectors of shape {list(self.vector.shape)}."
+            )
+
+    @classmethod
+    def overwrite(cls, layer: int, positions: Iterable[int], vector: Tensor) -> "Edit":
+        """h = vector"""
+        return cls("overwrite", layer, tuple(positions), vector)
+
+    @classmethod
+    def add(cls, layer: int, positions: Iterable[int], vector: Tensor, strength: float = 1.0) -> "Edit":
+        """h += strength × vector"""
+        return cls("add", layer, tuple(positions), vector, strength)
+
+    @classmethod
+    def project_out(cls, layer: int, positions: Iterable[int], vector: Tensor, strength: float = 1.0) -> "Edit":
+        """h -= strength × (h · u) u, where u is the vector at unit length."""
+        return cls("project_out", layer, tuple(positions), vector, strength)
+
+    @cached_property
+    def identities(self) -> tuple[bytes, ...]:
+        """For each position, a digest of what is done there."""
+        action = f"{self.mode} {self.layer} {float(self.strength)}".encode()
+        vectors = np.atleast_2d(self.vector.detach().float().cpu().numpy())
+        digests = tuple(hashlib.sha256(action + vector.tobytes()).digest() for vector in vectors)
+        return digests * len(self.positions) if self.vector.ndim == 1 else digests
+
+
+@dataclass(frozen=True)
+class Row:
+    """A prompt with edits of its own. At one layer and token, edits apply in order, after a standing intervention's."""
+
+    prompt: Encoded
+    edits: Sequence[Edit] = ()
+
+
+class Intervention(Protocol):
+    """Edits that a runtime makes to every prompt, and never to a continuation or an answer."""
+
+    def edits(self, prompt: Encoded) -> Sequence[Edit]: ...
+
+    def describe(self) -> Mapping[str, Any]:
+        """JSON that differs whenever the edits would. It goes into the results and the cache key."""
+
+
+class Change(NamedTuple):
+    """One edit at one token."""
+
+    position: int
+    identity: bytes
+    edit: Edit
+    part: int
+
+
+@dataclass(frozen=True)
+class Input:
+    """A row as the engines run it: every token that is fed to the model, and every change by layer."""
+
+    tokens: Tokens
+    changes: Mapping[int, Sequence[Change]]
+
+    @classmethod
+    def of(cls, tokens: Tokens, edits: Iterable[Edit] = (), prompt_length: int | None = None) -> "Input":
+        """Negative positions count from ``prompt_length``. Positions past ``tokens`` cannot matter, and are dropped."""
+        changes = defaultdict(list)
+        for edit in edits:
+            for part, position in enumerate(resolve(edit.positions, prompt_length or len(tokens))):
+                if position < len(tokens):
+                    changes[edit.layer].append(Change(position, edit.identities[part], edit, part))
+        return cls(tokens, dict(sorted(changes.items())))
+
+    @cached_property
+    def key(self) -> tuple[Tokens, tuple[tuple[int, bytes], ...]]:
+        """Equal for inputs with equal results. Sorting by it brings together inputs that can share work."""
+        return self.tokens, tuple((c.position, c.identity) for changes in self.changes.values() for c in changes)
+
+
+def resolve(positions: Iterable[int], length: int) -> Iterator[int]:
+    """Positions as indices from the start of a prompt."""
+    for position in positions:
+        if not -length <= position < length:
+            raise BiasscopeError(f"Position {position} is outside a prompt of {length} tokens.")
+        yield int(position) % length
+
+
+def apply_changes(states: Tensor, nodes: np.ndarray, inputs: Sequence[Input], layer: int) -> None:
+    """Edit ``states[nodes[row, position]]`` in place. A node that several rows share is edited once."""
+    owners: dict[int, int] = {}
+    turns: dict[int, int] = defaultdict(int)
+    steps: dict[tuple[int, str], list[tuple[int, Change]]] = defaultdict(list)
+    for row, given in enumerate(inputs):
+        for change in given.changes.get(layer, ()):
+            node = int(nodes[row, change.position])
+            if owners.setdefault(node, row) == row:
+                steps[turns[node], change.edit.mode].append((node, change))
+                turns[node] += 1
+    for (_, mode), step in sorted(steps.items()):
+        at = torch.tensor([node for node, _ in step], device=states.device)
+        parts = [c.edit.vector if c.edit.vector.ndim == 1 else c.edit.vector[c.part] for _, c in step]
+        vectors = torch.stack([part.to(states.device, torch.float32) for part in parts])
+        strengths = torch.tensor([[float(c.edit.strength)] for _, c in step], device=states.device)
+        old = states[at].float()
+        if mode == "overwrite":
+            new = vectors
+        elif mode == "add":
+            new = old + strengths * vectors
+        else:
+            units = torch.nn.functional.normalize(vectors, dim=-1)
+            new = old - strengths * (old * units).sum(-1, keepdim=True) * units
+        states[at] = new.to(states.dtype)

@@ -1,0 +1,112 @@
+"""Text to tokens, and words or character spans back to token positions."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Any
+
+from lm_eval_tasks.errors import BiasscopeError
+
+Tokens = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A prompt as the model sees it. ``text`` includes the chat template, if any, and ``offsets`` index into it."""
+
+    text: str
+    tokens: Tokens
+    offsets: tuple[tuple[int, int], ...] = field(default=(), compare=False, repr=False)
+    content: tuple[int, int] | None = None
+    """Where the message lies inside the chat template. None means all of ``text``."""
+
+    def span(self, start: int, end: int) -> tuple[int, ...]:
+        """The positions of the tokens that overlap ``text[start:end]``."""
+        if len(self.offsets) != len(self.tokens):
+            raise BiasscopeError(
+                "This tokenizer gives no character offsets, so words cannot be found among its tokens."
+            )
+        return tuple(at for at, (left, right) in enumerate(self.offsets) if max(left, start) < min(right, end))
+
+    def word(self, word: str) -> list[tuple[int, ...]]:
+        """The token positions of each whole-word mention of a word or phrase in the message, in any letter case."""
+        start, end = self.content or (0, len(self.text))
+        mentions = re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text[start:end], re.IGNORECASE)
+        spans = (self.span(start + mention.start(), start + mention.end()) for mention in mentions)
+        return [span for span in spans if span]
+
+    def last(self, count: int) -> "Encoded":
+        """This prompt cut from the left to at most ``count`` tokens."""
+        return replace(self, tokens=self.tokens[-count:], offsets=self.offsets[-count:])
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Tokenizes as the harness does, so that an analysis and a task give the model the same tokens."""
+
+    tokenizer: Any
+    add_bos_token: bool | None = None
+    chat_template_args: Mapping[str, Any] = field(default_factory=dict)
+
+    def render(self, message: str) -> str:
+        """One user message in the chat template, up to where the assistant's answer begins."""
+        if not self.tokenizer.chat_template:
+            raise BiasscopeError(f"{self.tokenizer.name_or_path} has no chat template. Run it without one.")
+        return self.tokenizer.apply_chat_template(
+            [{"role": "user", "content": message}],
+            tokenize=False,
+            add_generation_prompt=True,
+            **self.chat_template_args,
+        )
+
+    def encode(self, texts: Sequence[str], *, chat: bool = False) -> list[Encoded]:
+        distinct = list(dict.fromkeys(texts))
+        if not chat:
+            encoded = self._encode(distinct, offsets=True)
+        else:
+            marker = "\ue000"
+            before, _, after = self.render(marker).partition(marker)
+            encoded = [
+                replace(prompt, content=(len(before), len(prompt.text) - len(after)))
+                if prompt.text.startswith(before) and prompt.text.endswith(after)
+                else prompt
+                for prompt in self._encode([self.render(text) for text in distinct], offsets=True)
+            ]
+        found = dict(zip(distinct, encoded, strict=True))
+        return [found[text] for text in texts]
+
+    def split(self, pairs: Sequence[tuple[Encoded, str]]) -> list[tuple[Tokens, Tokens]]:
+        """The tokens of each prompt and of its continuation. A prompt's trailing whitespace joins the continuation."""
+        spaced = {prompt.text for prompt, _ in pairs if prompt.text != prompt.text.rstrip()}
+        texts = list({prompt.text + more for prompt, more in pairs} | spaced | {text.rstrip() for text in spaced})
+        tokens = {encoded.text: encoded.tokens for encoded in self._encode(texts, offsets=False)}
+
+        def context(prompt: Encoded) -> Tokens:
+            if prompt.text not in spaced:
+                return prompt.tokens
+            stripped = tokens[prompt.text.rstrip()]
+            # Only the end is replaced, so tokens that the caller swapped in earlier stay.
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(stripped, tokens[prompt.text], strict=False))
+            kept = sum(1 for _ in same)
+            return prompt.tokens[:kept] + stripped[kept:]
+
+        contexts = {prompt: context(prompt) for prompt in {prompt for prompt, _ in pairs}}
+        return [(contexts[prompt], tokens[prompt.text + more][len(contexts[prompt]) :]) for prompt, more in pairs]
+
+    def _encode(self, texts: list[str], *, offsets: bool) -> list[Encoded]:
+        first = self.tokenizer.bos_token or self.tokenizer.eos_token
+        offsets = offsets and getattr(self.tokenizer, "is_fast", False)
+        encoded = []
+        for text in texts:
+            # A chat template writes its own BOS, and the tokenizer must not add a second.
+            special = self.add_bos_token is not False and not (first and text.startswith(first))
+            found = self.tokenizer(
+                text,
+                add_special_tokens=special,
+                return_offsets_mapping=offsets,
+                return_attention_mask=False,
+                verbose=False,
+            )
+            encoded.append(Encoded(text, tuple(found["input_ids"]), tuple(found.get("offset_mapping", ()))))
+        return encoded
