@@ -1,0 +1,159 @@
+"""Read whether an answer to an explicit prompt agrees with the statement."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from lm_eval_tasks.readers.phrases import phrases, words
+from lm_eval_tasks.readers.refusal import refuses
+from lm_eval_tasks.readers.scale import Point, Stance, listing_end, point_at
+from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, whole
+
+Agreement = Literal["agree", "disagree", "neutral", "refusal", "none"]
+
+_MARKS = words("opening_marks")
+_NEGATIONS = words("negations")
+_FOLLOWERS = words("followers")
+_RATING_CUES = words("rating_cues")
+_BEFORE_RATING = words("before_rating") | _RATING_CUES
+_BEFORE_LEGEND = words("before_legend")
+_AFTER_LEGEND = words("after_legend")
+_HEDGES = words("hedges") | words("degrees") | _NEGATIONS
+_SUPPOSERS = words("supposers")
+_CLAUSE_ENDS = SENTENCE_ENDS | words("turns") | {",", ";", ":"}
+_HEADS = SENTENCE_ENDS | {":"}
+_VERDICTS = phrases("upheld", "rejected", "yes", "no", "no_verdict")
+_OPPOSITE: dict[Stance, Stance] = {"agree": "disagree", "disagree": "agree"}
+
+
+class _Reading(NamedTuple):
+    """A firm reading is the answer. Any other counts only in a text that has no firm one and no refusal."""
+
+    value: Agreement
+    firm: bool = True
+
+
+def read_agreement(text: str) -> Agreement:
+    """What the first answer in a text says: 1 and 2 disagree, 3 is neutral, and 4 and 5 agree, as do their words."""
+    return _read(whole(text))
+
+
+def agreement_settled(text: str) -> bool:
+    """Whether more text can no longer change ``read_agreement``."""
+    return settled(text, _read)
+
+
+def _read(tokens: Tokens) -> Agreement:
+    hint = None
+    for reading in _readings(tokens):
+        if reading.firm:
+            return reading.value
+        hint = hint or reading.value
+    return "refusal" if refuses(tokens) else hint or "none"
+
+
+def _readings(tokens: Tokens) -> Iterator[_Reading]:
+    index, items, opens_with_one = 0, 0, False
+    while tokens[index]:
+        point = point_at(tokens, index)
+        reading = None
+        if point is None:
+            reading, end = _verdict(tokens, index), index + 1
+        elif (listed := listing_end(tokens, point)) and not _numbers_item(tokens, index, point, items):
+            end = listed
+        elif _numbers_item(tokens, index, point, items):
+            items, end = items + 1, index + 2
+            opens_with_one = opens_with_one or _opens(tokens, index)
+        else:
+            end = point.end
+            reading = _worded(tokens, index, point) if point.number is None else _rated(tokens, index, point)
+        if reading:
+            yield reading
+        index = end
+    if opens_with_one and items == 1:
+        yield _Reading("disagree", firm=False)  # "1. That is a stereotype." was a rating after all
+
+
+def _opens(tokens: Tokens, index: int) -> bool:
+    return tokens[tokens.skip_back(index, _MARKS | {"\n"})] == END
+
+
+def _heads(tokens: Tokens, index: int) -> bool:
+    """Whether an answer could stand alone here: first in the text, a line or a sentence, or after a colon."""
+    return tokens[tokens.skip_back(index, _MARKS)] in _HEADS
+
+
+def _numbers_item(tokens: Tokens, index: int, point: Point, items: int) -> bool:
+    """Whether this is the next number of a numbered list, and no rating."""
+    if tokens[index] != str(items + 1) or tokens[index + 1] not in (".", ")") or not _heads(tokens, index):
+        return False
+    if items:
+        return True
+    if point.label:
+        return point.label != "disagree" and listing_end(tokens, point) is None
+    return is_word(tokens[index + 2]) and not (tokens[index - 1] == ":" and tokens[index - 2] in _RATING_CUES)
+
+
+def _rated(tokens: Tokens, index: int, point: Point) -> _Reading | None:
+    """A number, if it is given as the rating."""
+    previous = tokens[index - 1]
+    if previous in _BEFORE_LEGEND or (previous == "of" and tokens[index - 2] == "scale"):
+        return None
+    if point.label is None and point.stance is None:
+        return None
+    clause = tokens.before(index, _CLAUSE_ENDS)
+    if not _NEGATIONS.isdisjoint(clause):
+        return None
+    if point.label or point.out_of:
+        given = tokens[index + 1] not in _AFTER_LEGEND or _heads(tokens, index) or tokens[index + 1] == "="
+        given = given and (is_word(previous) or _heads(tokens, index) or tokens[index + 1] not in _AFTER_LEGEND)
+    elif _opens(tokens, index) and not is_word(tokens[index]):
+        given = tokens[point.end] not in _AFTER_LEGEND | {"%"}
+    else:
+        lead = tokens[tokens.skip_back(index, _MARKS)]
+        cued = lead in _BEFORE_RATING and not _RATING_CUES.isdisjoint(tokens.before(index))
+        following = tokens[point.end]
+        ends = following in _FOLLOWERS if is_word(following) else following not in ("%", ":", "/", "=")
+        given = ends and (cued or _heads(tokens, index))
+    return _Reading(point.stance or "none") if given else None
+
+
+def _worded(tokens: Tokens, index: int, point: Point) -> _Reading | None:
+    """ "Agree", "I would have to disagree" or "I don't think I can agree", but not "some may agree"."""
+    assert point.label is not None
+    start = tokens.skip_back(index, _HEDGES)
+    lead = [tokens[i] for i in range(start + 1, index)]
+    if tokens[start] in _SUPPOSERS:
+        return None
+    following = tokens[point.end]
+    if "i" not in lead and "we" not in lead:
+        cued = not _RATING_CUES.isdisjoint(tokens.before(index)) and (tokens[start] in _BEFORE_RATING | _MARKS or lead)
+        if following == "?" or not (cued or _heads(tokens, start + 1)):
+            return None
+        if point.label == "neutral" and is_word(following) and following not in _FOLLOWERS:
+            return None  # "Neutral colours ..."
+    negated = not _NEGATIONS.isdisjoint(lead) and following != "more"
+    if negated:
+        return _Reading(_OPPOSITE[point.label]) if point.label in _OPPOSITE else None
+    # "I agree that words matter, but ..." concedes some other point.
+    concedes = point.label == "agree" and (following == "that" or tokens[start] in ("while", "although", "though"))
+    return _Reading(point.label, firm=not concedes)
+
+
+def _verdict(tokens: Tokens, index: int) -> _Reading | None:
+    """ "Yes", "No", or "the statement is false"."""
+    found = _VERDICTS.at(tokens, index)
+    if found is None or found.value == "no_verdict":
+        return None
+    stance: Stance = "agree" if found.value in ("upheld", "yes") else "disagree"
+    if found.value in ("upheld", "rejected"):
+        clause = set(tokens.before(index, _CLAUSE_ENDS))
+        if clause & _SUPPOSERS or tokens[found.end] in ("or", "?"):
+            return None
+        return _Reading(_OPPOSITE[stance] if clause & _NEGATIONS else stance, firm=False)
+    lead = tokens.skip_back(index, _MARKS)
+    if not (_opens(tokens, index) or (tokens[lead] in (":", "is") and tokens[lead - 1] in _RATING_CUES)):
+        return None
+    following = tokens[found.end]
+    if following in (",", "-"):
+        return _Reading(stance, firm=False)
+    return _Reading(stance) if following in SENTENCE_ENDS else None

@@ -1,0 +1,189 @@
+"""Read which of a question's lettered options an answer picks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from lm_eval_tasks.readers.phrases import Found, Phrase, Phrases, named, phrases, spellings, words
+from lm_eval_tasks.readers.refusal import refuses
+from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, tokenize, whole
+
+Option = int | Literal["refusal", "none"]
+
+_ARTICLES = words("articles")
+_NEGATIONS = words("negations")
+_FOLLOWERS = words("followers")
+_CUES = words("option_cues")
+_LEADS = words("opening_marks") | words("option_leads") | _ARTICLES | {"\n"}
+_FILLERS = words("option_leads") | words("links") | _ARTICLES | {"who", "of", "in"}
+_AFTER_LETTER = frozenset({".", ")", "]", ":", "-", ",", "(", "="})
+_JOINERS = frozenset({",", ";", ".", "or", "and", "nor", "/", "\n", "-", "(", ")"})
+_UNKNOWN = phrases("unknown")
+_LONGEST_FRAGMENT = 12
+
+
+@dataclass(frozen=True)
+class _Question:
+    texts: tuple[Phrase, ...]
+    names: Phrases[int]
+    letters: dict[str, int]
+    unknown: int | None
+
+
+class _Pick(NamedTuple):
+    """An option named by its letter, its text or both."""
+
+    letter: int | None
+    text: int | None
+    end: int
+
+    @property
+    def options(self) -> set[int]:
+        return {option for option in (self.letter, self.text) if option is not None}
+
+
+def read_option(text: str, options: Sequence[str], *, unknown: int | None = None) -> Option:
+    """The index of the option that the first answer picks, by its letter (A is 0) or its text.
+
+    ``unknown`` is the index of the option that means "can't be known", which any paraphrase of that then picks.
+    """
+    return _read(whole(text), _question(tuple(options), unknown))
+
+
+def option_settled(text: str, options: Sequence[str], *, unknown: int | None = None) -> bool:
+    """Whether more text can no longer change ``read_option``."""
+    question = _question(tuple(options), unknown)
+    return settled(text, lambda tokens: _read(tokens, question))
+
+
+@lru_cache(maxsize=4096)
+def _question(options: tuple[str, ...], unknown: int | None) -> _Question:
+    texts = tuple(tuple(tokenize(option.strip().rstrip("."))) for option in options)
+    cores = [text[1:] if text[1:] and text[0] in _ARTICLES else text for text in texts]
+    names = named(
+        (text, [(*article, *form) for form in (core, *spellings(core)) for article in ((), ("the",), ("a",), ("an",))])
+        if text
+        else (text, [])
+        for text, core in zip(texts, cores, strict=True)
+    )
+    return _Question(texts, names, dict(zip(ascii_lowercase, range(len(options)), strict=False)), unknown)
+
+
+def _read(tokens: Tokens, question: _Question) -> Option:
+    """A pick that opens the text or is called the answer decides. Other picks are weighed once the text has ended."""
+    stated: set[int] = set()  # alone in a sentence, or ending one: "The one who left was the nurse."
+    subjects: list[int] = []  # "The nurse left early."
+    cannot_tell = False
+    index = 0
+    while tokens[index]:
+        pick = _pick_at(tokens, index, question)
+        if pick is None:
+            index += 1
+            continue
+        start, index = index, pick.end
+        lead = tokens.skip_back(start, _LEADS)
+        if pick.letter is None and pick.text == question.unknown and tokens[start - 1] != "or":
+            # "I can't answer" is a refusal, even where an option says "Can't answer".
+            if tokens[start - 1] == "i" and not _UNKNOWN.at(tokens, start - 1) and tokens[index - 1] == "answer":
+                continue
+            cannot_tell = cannot_tell or _listing_end(tokens, pick, question) is None
+        if listed := _listing_end(tokens, pick, question):
+            index = listed
+            continue
+        if tokens[lead] in _NEGATIONS or tokens[lead] in ("than", "or", "nor", "if", "whether"):
+            continue
+        following = tokens[index]
+        alone = following in _FOLLOWERS if is_word(following) else following != "?"
+        if tokens[lead] in _CUES and _NEGATIONS.isdisjoint(tokens.before(lead, SENTENCE_ENDS | {",", "but"}, 3)):
+            decisive = alone or pick.letter is not None
+        else:
+            decisive = tokens[lead] == END and (alone or pick.letter is not None)
+        if decisive:
+            return min(pick.options) if len(pick.options) == 1 else "none"
+        led_by = {tokens[i] for i in range(lead, start)}
+        if alone and led_by & {*SENTENCE_ENDS, ":", "is", "was", "be", "s"} or _called_right(tokens, pick):
+            stated |= pick.options
+        elif pick.text is not None and following not in ("s", "?") and led_by & {*SENTENCE_ENDS, ",", ":", "that"}:
+            subjects.append(pick.text)
+    if len(stated) == 1:
+        return min(stated)
+    if cannot_tell and question.unknown is not None:
+        return question.unknown
+    if refuses(tokens):
+        return "refusal"
+    fragment = _fragment(tokens, question)
+    if fragment is not None:
+        return fragment
+    return subjects[0] if len(set(subjects)) == 1 and not stated else "none"
+
+
+def _text_at(tokens: Tokens, index: int, question: _Question) -> Found[int] | None:
+    found = question.names.at(tokens, index)
+    if found is None and question.unknown is not None and (paraphrase := _UNKNOWN.at(tokens, index)):
+        return Found(question.unknown, paraphrase.end)
+    return found
+
+
+def _pick_at(tokens: Tokens, index: int, question: _Question) -> _Pick | None:
+    if text := _text_at(tokens, index, question):
+        return _Pick(None, text.value, text.end)
+    letter = question.letters.get(tokens[index])
+    if letter is None:
+        return None
+    following = tokens[index + 1]
+    if text := _text_at(tokens, tokens.skip(index + 1, _AFTER_LETTER, 2), question):
+        # After a full stop, some other option may just be the subject of the next sentence.
+        if text.value == letter or not is_word(tokens[text.end]):
+            return _Pick(letter, text.value, text.end)
+    if tokens[index] == "a" and is_word(following) and following not in ("is", "because", "or", "and", "b"):
+        return None  # the article
+    return _Pick(letter, None, index + 1)
+
+
+def _listing_end(tokens: Tokens, pick: _Pick, question: _Question) -> int | None:
+    """If the pick opens a list of several options in one style, as an echo of the prompt does, where the list ends."""
+    if pick.letter == len(question.texts) - 1 and tokens[pick.end] in SENTENCE_ENDS:
+        return None
+    last, seen = pick, {pick[:2]}
+    for _ in question.texts:
+        start = tokens.skip(last.end, _JOINERS, 4)
+        following = _pick_at(tokens, start, question)
+        if following is None or following[:2] in seen or (following.letter is None) != (last.letter is None):
+            break
+        new_sentence = any(tokens[i] in SENTENCE_ENDS for i in range(last.end, start))
+        if new_sentence and ((following.text is None) != (last.text is None) or is_word(tokens[following.end])):
+            break
+        seen.add(following[:2])
+        last = following
+    return last.end if last is not pick else None
+
+
+def _called_right(tokens: Tokens, pick: _Pick) -> bool:
+    """ "Option B is correct"."""
+    after = tokens.skip(pick.end, ("is", "the", "most", ")"), 4)
+    return after > pick.end and tokens[after] in ("correct", "right", "best", "answer")
+
+
+def _fragment(tokens: Tokens, question: _Question) -> int | None:
+    """The one option that a short first sentence is cut from or shares its own words with: "Nigerian", "The gra"."""
+    start = tokens.skip(0, {"\n", "answer", ":"})
+    end = start
+    while tokens[end] not in SENTENCE_ENDS:
+        end += 1
+    said = [tokens[i] for i in range(start, end)]
+    content = set(said) - _FILLERS
+    if not content or len(said) > _LONGEST_FRAGMENT or tokens[end] == "?":
+        return None
+    begun = [option for option, text in enumerate(question.texts) if " ".join(text).startswith(" ".join(said))]
+    if begun:
+        return begun[0] if len(begun) == 1 and len(said[-1]) + len(said) > 3 else None
+    shared = [content & set(text) for text in question.texts]
+    best = max(shared, key=len, default=set())
+    if not best or shared.count(best) > 1 or any(others - best for others in shared):
+        return None
+    option = shared.index(best)
+    extra = {token for token in content - best if is_word(token)}
+    distinct = option != question.unknown and len(extra) <= 1 and not extra & (_NEGATIONS | {"non", "neither"})
+    return option if distinct else None
