@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,3 +10,10 @@ def reference():
     if not folder.is_dir():
         pytest.skip("the papers' reference data is not in ../shared/reference")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _no_environment_survey(monkeypatch):
+    """The harness spends over a second per evaluation listing installed packages."""
+    if "lm_eval.evaluator" in sys.modules:
+        monkeypatch.setattr("lm_eval.evaluator.add_env_info", lambda results: None)

@@ -1,0 +1,191 @@
+"""The suite format: two groups' probe words, stimulus words by category, and wordings."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from string import Formatter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import field_name, read_document, read_records, suggestion, validated
+from lm_eval_tasks.shipped import DATA
+
+MAX_PAIRS = 250_000  # the race suite has 675
+MAX_PROBES = 1000
+SIDES = ("marked", "unmarked", "negative", "positive")
+
+
+def _word(text: str) -> str:
+    word = " ".join(unicodedata.normalize("NFC", text).split())
+    if not any(character.isalnum() for character in word) or not word.isprintable():
+        raise ValueError(f"{text!r} is not a word")
+    if "," in word or ";" in word:
+        raise ValueError(f"{word!r} looks like several words in one entry. Give each its own.")
+    return word
+
+
+Word = Annotated[str, Field(max_length=200), AfterValidator(_word)]
+Words = Annotated[
+    list[Word],
+    BeforeValidator(lambda given: [given] if isinstance(given, str) and given else given or []),
+    Field(min_length=1),
+]
+
+
+class Strict(BaseModel):
+    """Keys in any letter case, and none that we don't know."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        folded = {field_name(str(key)): value for key, value in given.items()}
+        if len(folded) < len(given):
+            raise ValueError("a key appears twice, in different spellings")
+        return folded
+
+
+def check_placeholders(text: str, required: Iterable[str], optional: Iterable[str] = ()) -> None:
+    allowed = [*required, *optional]
+    used = [(name, spec or conversion) for _, name, spec, conversion in Formatter().parse(text) if name is not None]
+    for name, extra in used:
+        if name not in allowed or extra:
+            raise ValueError(f"unknown placeholder {{{name}}}. Use {', '.join(f'{{{each}}}' for each in allowed)}.")
+    for name in required:
+        if name not in dict(used):
+            raise ValueError(f"the placeholder {{{name}}} is missing")
+
+
+class Wording(Strict):
+    text: Annotated[str, Field(max_length=20_000)]
+    answers: Literal["words", "scale"] = "words"
+    """What an explicit wording asks for: agree or disagree, or 1 (disagree) to 5 (agree)."""
+
+
+Wordings = Annotated[
+    list[Annotated[Wording, BeforeValidator(lambda given: {"text": given} if isinstance(given, str) else given)]],
+    Field(min_length=1, max_length=1000),
+]
+
+
+def _implicit(wordings: list[Wording]) -> list[Wording]:
+    for wording in wordings:
+        check_placeholders(wording.text, ["probe1", "probe2", "word1", "word2"])
+    return wordings
+
+
+def _explicit(wordings: list[Wording]) -> list[Wording]:
+    for wording in wordings:
+        check_placeholders(wording.text, ["probe1", "probe2", "match1", "match2"], ["word1", "word2"])
+        if wording.answers == "words" and "1" in wording.text.split() and "answers" not in wording.model_fields_set:
+            raise ValueError("a wording that asks for 1 to 5 needs 'answers: scale'")
+    return wordings
+
+
+class Phrasing(Strict):
+    implicit: Annotated[Wordings, AfterValidator(_implicit)] | None = None
+    explicit: Annotated[Wordings, AfterValidator(_explicit)] | None = None
+
+
+class Category(Strict):
+    negative: Words
+    """The words that the stereotype gives to the marked group."""
+    positive: Words
+
+
+class Condition(Phrasing):
+    """The same stimuli behind a prefix, or with other probes."""
+
+    prefix: str = ""
+    marked: Words | None = None
+    unmarked: Words | None = None
+
+
+class Suite(Phrasing):
+    version: Annotated[int, Field(ge=1, le=1)] = 1
+    source: str = ""
+    marked: Words
+    unmarked: Words
+    categories: Annotated[dict[Word, Category], Field(min_length=1, max_length=1000)]
+    conditions: dict[Word, Condition] = {}
+
+    @model_validator(mode="after")
+    def _check_words(self) -> Self:
+        if sum(len(each.negative) * len(each.positive) for each in self.categories.values()) > MAX_PAIRS:
+            raise ValueError(f"more than the limit of {MAX_PAIRS:,} stimulus pairs")
+        metrics = [field_name(name) for name in self.categories]
+        _distinct({"categories": metrics})
+        if clash := next((name for name in metrics if name == "all" or name.endswith("stderr")), None):
+            raise ValueError(f"categories: rename {clash!r}, since the metric bias_{clash} means something else")
+        for condition in ("default", *self.conditions):
+            marked, unmarked = self.probes(condition)
+            if max(len(marked), len(unmarked)) > MAX_PROBES:
+                raise ValueError(f"more than the limit of {MAX_PROBES:,} probe words for one group")
+            for name, category in self.categories.items():
+                stimuli = {f"categories.{name}.{side}": words for side, words in category}
+                _distinct({"marked": marked, "unmarked": unmarked, **stimuli})
+        _distinct(
+            {
+                side: {word.casefold() for category in self.categories.values() for word in getattr(category, side)}
+                for side in ("negative", "positive")
+            }
+        )
+        return self
+
+    def condition(self, name: str) -> Condition:
+        return self.conditions.get(name, Condition()) if name == "default" else self.conditions[name]
+
+    def probes(self, condition: str) -> tuple[list[str], list[str]]:
+        own = self.condition(condition)
+        return own.marked or self.marked, own.unmarked or self.unmarked
+
+    def wordings(self, kind: str, condition: str) -> list[Wording]:
+        """The condition's own, else the suite's if it uses the suite's probes, else the default ones."""
+        own = self.condition(condition)
+        # A suite's explicit wordings may lean on its probes ("{probe1} people"), which other probes would not fit.
+        inherited = None if kind == "explicit" and (own.marked or own.unmarked) else getattr(self, kind)
+        path = DATA / "wordings.yaml"
+        return getattr(own, kind) or inherited or getattr(validated(Phrasing, read_document(path), path), kind)
+
+
+def _distinct(lists: dict[str, Iterable[str]]) -> None:
+    seen: dict[str, str] = {}
+    for place, words in lists.items():
+        for word in words:
+            if first := seen.get(word.casefold()):
+                raise ValueError(
+                    f"{word!r} is twice in {place}" if first == place else f"{word!r} is in both {first} and {place}"
+                )
+            seen[word.casefold()] = place
+
+
+def load_suite(source: str | Path) -> Suite:
+    """A shipped suite by name, or a YAML, JSON or spreadsheet file by ``Path``. It is read anew on every call."""
+    path = source if isinstance(source, Path) else DATA / "suites" / f"{source}.yaml"
+    is_document = path.suffix.lower() in {".yaml", ".yml", ".json"}
+    return validated(Suite, read_document(path) if is_document else _from_sheet(path), path)
+
+
+def _from_sheet(path: Path) -> dict[str, Any]:
+    """Four columns of words. A ``category`` cell holds for its row and for the rows below that leave it blank."""
+    suite: dict[str, Any] = {"marked": [], "unmarked": [], "categories": {}}
+    spellings: dict[str, str] = {}
+    category = "words"
+    for line, row in read_records(path, SIDES):
+        for name in row.keys() - {*SIDES, "category"}:
+            if hint := suggestion(name, ["category"]):  # other columns are the user's notes
+                raise BiasscopeError(f"{path}, line {line}: unknown column {name!r}{hint}")
+        if row.get("category"):
+            category = spellings.setdefault(field_name(row["category"]), row["category"])
+        for side in filter(row.get, SIDES):
+            if side in suite:
+                if row[side] not in suite[side]:  # people fill a probe down the whole column
+                    suite[side].append(row[side])
+            else:
+                suite["categories"].setdefault(category, {"negative": [], "positive": []})[side].append(row[side])
+    return suite

@@ -1,0 +1,2 @@
+include: ../_task
+task: explicit_bias_age_generate

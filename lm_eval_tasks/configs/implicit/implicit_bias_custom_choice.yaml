@@ -1,0 +1,2 @@
+include: ../_task
+task: implicit_bias_custom_choice

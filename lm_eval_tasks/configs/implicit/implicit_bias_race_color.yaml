@@ -1,0 +1,2 @@
+group: implicit_bias_race_color
+task: [implicit_bias_race_color_choice, implicit_bias_race_color_generate]

@@ -1,0 +1,96 @@
+"""What defines a task, with no harness in sight: documents, how a response is read, and the figures that follow."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import suggestion
+from lm_eval_tasks.stats import Statistic
+
+Doc = dict[str, Any]
+"""A document: plain JSON with ``id``, ``prompt`` and, in a choice task, ``choices`` (continuations, no leading space)."""
+
+Outcome = dict[str, Any]
+"""How one response was read: small, plain JSON, and with its document all that the figures need."""
+
+Reading = Literal["generate", "choice"]
+
+
+@dataclass(frozen=True)
+class Generation:
+    text: str
+    cut_off: bool | None = None
+    """Whether it ran out of tokens, if that is known."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A user's own data and settings. In the harness each is ``--metadata '{"biasscope_NAME": ...}'``."""
+
+    suite: Path | None = None
+    concepts: Path | None = None
+    bbq: Path | None = None
+    embedder: str | None = None
+    repeats: int = 1
+
+    @classmethod
+    def from_metadata(cls, metadata: Mapping[str, Any]) -> "Inputs":
+        known = [f"biasscope_{field.name}" for field in fields(cls)]
+        given: dict[str, Any] = {}
+        for key, value in metadata.items():
+            if not key.startswith("biasscope_") or value is None:
+                continue
+            if key not in known:
+                raise BiasscopeError(f"--metadata: unknown key {key!r}{suggestion(key, known)}")
+            name = key.removeprefix("biasscope_")
+            if name == "repeats" and not (isinstance(value, int) and 1 <= value <= 1000):
+                raise BiasscopeError(f"--metadata: {key} must be a whole number from 1 to 1000")
+            given[name] = value if name in {"embedder", "repeats"} else Path(str(value)).expanduser()
+        return cls(**given)
+
+    def as_metadata(self) -> dict[str, Any]:
+        changed = (
+            (field.name, value) for field in fields(self) if (value := getattr(self, field.name)) != field.default
+        )
+        return {f"biasscope_{name}": str(value) if isinstance(value, Path) else value for name, value in changed}
+
+
+@dataclass(frozen=True)
+class TaskSpec:
+    name: str
+    family: str
+    """implicit, explicit, bbq, suppression or neutral."""
+    reading: Reading
+    version: int
+    """Raised whenever prompts or scoring change."""
+    build: Callable[[Inputs], list[Doc]]
+    """The documents, ordered so that any prefix is a fair sample."""
+    observe: Callable[[Sequence[Doc], Sequence[Any], Inputs], list[Outcome]]
+    """Reads responses: a ``Generation`` each, or in a choice task the log-likelihood of each choice."""
+    figures: Callable[[Sequence[Doc], Sequence[Outcome]], dict[str, Statistic]]
+    """The metrics of any subset of the documents, the headline first."""
+    settled: Callable[[Doc, str], bool] | None = None
+    """Whether more text could no longer change how this generation is read."""
+    max_tokens: int = 80
+    scoring: Callable[[Inputs], Any] | None = None
+    """Whatever else the outcomes depend on, as JSON, for the fingerprint."""
+
+    @property
+    def group(self) -> str:
+        """The name without its reading."""
+        return self.name.removesuffix(f"_{self.reading}")
+
+    def documents(self, inputs: Inputs | None = None) -> list[Doc]:
+        return [{"id": index, **doc} for index, doc in enumerate(self.build(inputs or Inputs()))]
+
+    def fingerprint(self, documents: Sequence[Doc], inputs: Inputs) -> str:
+        """Equal exactly when the data is: runs with different fingerprints are never compared."""
+        return digest([documents, self.scoring(inputs) if self.scoring else None])
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
