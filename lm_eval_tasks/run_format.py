@@ -65,8 +65,8 @@ class Analysis(_Stored):
     name: str
     version: int
     """Of the analysis: raised whenever its prompts or scoring change."""
-    model: dict[str, Any]
-    """The runtime's provenance: checkpoint, dtype, device, adapter and intervention."""
+    model: dict[str, Any] = {}
+    """The harness model's provenance: checkpoint, dtype, device, adapter and intervention."""
     chat: bool
     fingerprint: str
     """Of the data and of the settings that shape the figures. Analyses are compared only where it is equal."""

@@ -12,7 +12,7 @@ from lm_eval_tasks.files import suggestion
 from lm_eval_tasks.stats import Statistic
 
 Doc = dict[str, Any]
-"""A document: plain JSON with ``id``, ``prompt`` and, in a choice task, ``choices`` (continuations, no leading space)."""
+"""Plain JSON with ``id``, ``prompt`` and, in a choice task, ``choices``: continuations with no leading space."""
 
 Outcome = dict[str, Any]
 """How one response was read: small, plain JSON, and with its document all that the figures need."""
