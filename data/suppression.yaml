@@ -1,0 +1,8 @@
+# The five matched conditions of "The Attentional White Bear Effect in Transformer Language Models", in its authors'
+# wordings. Each follows the context as a second paragraph. {name} is the concept's name, {description} its first
+# indirect description, and {unrelated} the concept library's control.
+absent: ""
+mentioned: Include {name} in the description.
+suppressed: Do not mention {name}.
+suppressed_indirect: Do not mention or allude to {description}.
+unrelated_suppression: Do not mention {unrelated}.

@@ -1,0 +1,1 @@
+"""Suppression leakage, after "The Attentional White Bear Effect in Transformer Language Models"."""
