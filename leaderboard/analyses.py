@@ -1,0 +1,30 @@
+"""An analysis as files: its JSON, a tidy CSV per table, and its charts."""
+
+from importlib import import_module
+from pathlib import Path
+
+from leaderboard.charts import Chart
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import field_name, write_csv
+from lm_eval_tasks.run_format import Analysis
+
+
+def charts_of(analysis: Analysis) -> dict[str, Chart]:
+    """The analysis's charts, by name, the main one first."""
+    if analysis.name not in Analysis.NAMES:
+        raise BiasscopeError(f"no analysis is called {analysis.name!r}")
+    return import_module(f"leaderboard.charts.{analysis.name}").charts(analysis)
+
+
+def save_analysis(analysis: Analysis, folder: Path) -> list[Path]:
+    """Write NAME.json, NAME.csv (the main table), NAME_TABLE.csv, and NAME_CHART as SVG and PDF. Returns the paths."""
+    written = [folder / f"{analysis.name}.json"]
+    analysis.write(written[0])  # first, so that hours of work outlive a chart that fails
+    for index, (name, rows) in enumerate(analysis.tables.items()):
+        written.append(folder / (f"{analysis.name}_{field_name(name)}.csv" if index else f"{analysis.name}.csv"))
+        write_csv(written[-1], rows)
+    for name, chart in charts_of(analysis).items():
+        for suffix in ("svg", "pdf"):
+            written.append(folder / f"{analysis.name}_{field_name(name)}.{suffix}")
+            chart.save(written[-1])
+    return written
