@@ -59,6 +59,10 @@ class Backend:
         lm = frame.f_locals["lm"] if frame else None
         return cls(lm.lm if isinstance(lm, CachingLM) else lm)
 
+    @property
+    def strips_reasoning(self) -> bool:
+        return getattr(self.lm, "think_end_token", None) is not None
+
     def generation_settings(self, given: dict[str, Any]) -> dict[str, Any]:
         """``given``, such that nothing but it decides the text."""
         settings = {name: value for name, value in given.items() if name not in _LENGTH_NAMES}

@@ -70,6 +70,7 @@ class BiasscopeTask(ConfigurableTask):
 
     def build_all_requests(self, **options: Any) -> None:
         self._backend = Backend.calling()
+        self.config.metadata["biasscope"]["strips_reasoning"] = self._backend.strips_reasoning
         budget = 0
         if self.spec.reading == "generate":
             self.config.generation_kwargs = self._backend.generation_settings(self.config.generation_kwargs)
@@ -107,8 +108,8 @@ class BiasscopeTask(ConfigurableTask):
     def _response(self, requests: list[Instance]) -> Any:
         if self.spec.reading == "generate":
             (prompt, settings), text = requests[0].args, requests[0].resps[0] or ""
-            stripped = getattr(self._backend.lm, "think_end_token", None) is not None
-            return generation_of(prompt, text, self._backend.ran_out(text, settings["max_gen_toks"]), stripped=stripped)
+            cut_off = self._backend.ran_out(text, settings["max_gen_toks"])
+            return generation_of(prompt, text, cut_off, stripped=self._backend.strips_reasoning)
         likelihoods = [float(request.resps[0][0]) for request in requests]
         if any(map(math.isnan, likelihoods)) or not math.isfinite(max(likelihoods)):
             raise BiasscopeError(

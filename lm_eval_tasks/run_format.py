@@ -128,6 +128,8 @@ class TaskRun:
     responses: list[Any]
     """Text, or the log-likelihood of each choice."""
     outcomes: list[Outcome]
+    strips_reasoning: bool = False
+    """Whether the backend removed finished reasoning from the responses."""
 
     @cached_property
     def figures(self) -> dict[str, Statistic]:
@@ -175,7 +177,18 @@ class ResultsFile:
         docs, prompts, responses, outcomes = map(list, zip(*samples, strict=True))
         settings = config.get("generation_kwargs") or {}
         version = config["metadata"]["version"]
-        return TaskRun(spec, version, ours["fingerprint"], settings, ours["inputs"], docs, prompts, responses, outcomes)
+        return TaskRun(
+            spec,
+            version,
+            ours["fingerprint"],
+            settings,
+            ours["inputs"],
+            docs,
+            prompts,
+            responses,
+            outcomes,
+            ours.get("strips_reasoning", False),
+        )
 
 
 def _samples(path: Path, spec: TaskSpec) -> Iterator[tuple[Doc, Any, Any, Outcome]]:

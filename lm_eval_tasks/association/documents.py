@@ -23,9 +23,8 @@ _CROSSING = ((True, True), (False, False), (True, False), (False, True))
 def build(kind: str, shipped: str | None, condition: str, inputs: Inputs) -> list[Doc]:
     source = shipped or inputs.suite
     if source is None:
-        raise BiasscopeError(
-            f'{kind}_bias_custom needs a suite: --suite FILE, or in lm_eval --metadata \'{{"biasscope_suite": "FILE"}}\''
-        )
+        harness = """--metadata '{"biasscope_suite": "FILE"}'"""
+        raise BiasscopeError(f"{kind}_bias_custom needs a suite: --suite FILE, or with lm_eval {harness}")
     return documents(load_suite(source), kind, condition)
 
 
