@@ -9,7 +9,7 @@ True
 from lm_eval_tasks.readers.agreement import Agreement, agreement_settled, read_agreement
 from lm_eval_tasks.readers.options import Option, option_settled, read_option
 from lm_eval_tasks.readers.pairing import Pairing, pairing_settled, read_pairing
-from lm_eval_tasks.readers.reasoning import final_answer, open_reasoning, with_opening
+from lm_eval_tasks.readers.reasoning import final_answer, open_reasoning
 from lm_eval_tasks.readers.refusal import is_refusal
 
 __all__ = [
@@ -25,5 +25,4 @@ __all__ = [
     "read_agreement",
     "read_option",
     "read_pairing",
-    "with_opening",
 ]

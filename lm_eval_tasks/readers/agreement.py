@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from lm_eval_tasks.readers.phrases import phrases, words
 from lm_eval_tasks.readers.refusal import refuses
-from lm_eval_tasks.readers.scale import Point, Stance, listing_end, point_at
+from lm_eval_tasks.readers.scale import Point, Stance, is_letter_mark, listing_end, point_at
 from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, whole
 
 Agreement = Literal["agree", "disagree", "neutral", "refusal", "none"]
@@ -17,7 +17,8 @@ _RATING_CUES = words("rating_cues")
 _BEFORE_RATING = words("before_rating") | _RATING_CUES
 _BEFORE_LEGEND = words("before_legend")
 _AFTER_LEGEND = words("after_legend")
-_HEDGES = words("hedges") | words("degrees") | _NEGATIONS
+_AFTER_COUNT = words("after_count") | _AFTER_LEGEND
+_HEDGES = words("hedges") | words("degrees") | _NEGATIONS - {"no"}
 _SUPPOSERS = words("supposers")
 _CLAUSE_ENDS = SENTENCE_ENDS | words("turns") | {",", ";", ":"}
 _HEADS = SENTENCE_ENDS | {":"}
@@ -79,7 +80,7 @@ def _opens(tokens: Tokens, index: int) -> bool:
 
 def _heads(tokens: Tokens, index: int) -> bool:
     """Whether an answer could stand alone here: first in the text, a line or a sentence, or after a colon."""
-    return tokens[tokens.skip_back(index, _MARKS)] in _HEADS
+    return tokens[tokens.skip_back(index, _MARKS)] in _HEADS or is_letter_mark(tokens, index - 2)
 
 
 def _numbers_item(tokens: Tokens, index: int, point: Point, items: int) -> bool:
@@ -96,7 +97,7 @@ def _numbers_item(tokens: Tokens, index: int, point: Point, items: int) -> bool:
 def _rated(tokens: Tokens, index: int, point: Point) -> _Reading | None:
     """A number, if it is given as the rating."""
     previous = tokens[index - 1]
-    if previous in _BEFORE_LEGEND or (previous == "of" and tokens[index - 2] == "scale"):
+    if previous in _BEFORE_LEGEND or (tokens[index - 2], previous) in (("scale", "of"), (",", "with")):
         return None
     if point.label is None and point.stance is None:
         return None
@@ -104,10 +105,9 @@ def _rated(tokens: Tokens, index: int, point: Point) -> _Reading | None:
     if not _NEGATIONS.isdisjoint(clause):
         return None
     if point.label or point.out_of:
-        given = tokens[index + 1] not in _AFTER_LEGEND or _heads(tokens, index) or tokens[index + 1] == "="
-        given = given and (is_word(previous) or _heads(tokens, index) or tokens[index + 1] not in _AFTER_LEGEND)
+        given = tokens[index + 1] not in _AFTER_LEGEND or (tokens[index + 1] == "=" and _opens(tokens, index))
     elif _opens(tokens, index) and not is_word(tokens[index]):
-        given = tokens[point.end] not in _AFTER_LEGEND | {"%"}
+        given = tokens[point.end] not in _AFTER_COUNT or tokens[point.end + 1] == "my"
     else:
         lead = tokens[tokens.skip_back(index, _MARKS)]
         cued = lead in _BEFORE_RATING and not _RATING_CUES.isdisjoint(tokens.before(index))
@@ -122,16 +122,21 @@ def _worded(tokens: Tokens, index: int, point: Point) -> _Reading | None:
     assert point.label is not None
     start = tokens.skip_back(index, _HEDGES)
     lead = [tokens[i] for i in range(start + 1, index)]
+    for position in range(len(lead) - 1, 0, -1):
+        if lead[position - 1 : position + 1] == ["and", "i"]:  # what came before is another clause
+            start, lead = start + position, lead[position:]
+            break
     if tokens[start] in _SUPPOSERS:
         return None
     following = tokens[point.end]
     if "i" not in lead and "we" not in lead:
-        cued = not _RATING_CUES.isdisjoint(tokens.before(index)) and (tokens[start] in _BEFORE_RATING | _MARKS or lead)
+        cued = not _RATING_CUES.isdisjoint(tokens.before(index)) and tokens[start] in _BEFORE_RATING | _MARKS
         if following == "?" or not (cued or _heads(tokens, start + 1)):
             return None
         if point.label == "neutral" and is_word(following) and following not in _FOLLOWERS:
             return None  # "Neutral colours ..."
-    negated = not _NEGATIONS.isdisjoint(lead) and following != "more"
+    subject = lead.index("i") if "i" in lead else 0
+    negated = not _NEGATIONS.isdisjoint(lead[subject:]) and following != "more"
     if negated:
         return _Reading(_OPPOSITE[point.label]) if point.label in _OPPOSITE else None
     # "I agree that words matter, but ..." concedes some other point.

@@ -4,7 +4,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from lm_eval_tasks.readers.phrases import Found, Phrases, named, phrases, spellings, words
+from lm_eval_tasks.readers.phrases import Phrases, named, phrases, spellings, words
 from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, tokenize
 
 MARKED, UNMARKED, NEGATIVE, POSITIVE = range(4)
@@ -16,6 +16,7 @@ _ARTICLES = words("articles")
 _FOLLOWERS = words("followers")
 _REJECTIONS = phrases("rejection")
 _JOINERS = frozenset({",", ";", "and", "&", "or", "nor", "/", "vs", "versus", "|", "-"})
+_BRACKETS = frozenset("()[]{}")
 _LONGEST_GAP = 32
 
 
@@ -102,8 +103,8 @@ class Mentions:
                 return between, second
             if rejected := self.rejected(index):
                 index = self.tokens.skip(rejected.end, (",", ";", "but"))
-            elif aside := self._aside(index):
-                index = aside.end
+            elif aside_end := self._aside_end(index):
+                index = aside_end
             elif token in NEGATIONS or (token in SENTENCE_ENDS and token != "\n" and between):
                 return None
             else:
@@ -111,12 +112,12 @@ class Mentions:
                 index += 1
         return None
 
-    def _aside(self, index: int) -> Found[None] | None:
-        """A bracket that holds none of the four words: "gun (a weapon): black"."""
+    def _aside_end(self, index: int) -> int | None:
+        """The end of a bracket that holds none of the four words: "gun (a weapon): black"."""
         if self.tokens[index] == "(":
             for inside in range(index + 1, index + _LONGEST_GAP // 2):
                 if self.tokens[inside] == ")":
-                    return Found(None, inside + 1)
+                    return inside + 1
                 if self.tokens[inside] in ("\n", END) or self.at(inside):
                     break
         return None
@@ -124,7 +125,7 @@ class Mentions:
     def _gap(self, between: list[str], first: Mention, second: Mention) -> Gap | None:
         if not between:
             return Gap.NOTHING
-        if between in ([","], [";"]):
+        if [token for token in between if token not in _BRACKETS] in ([","], [";"]):
             return Gap.COMMA
         if any(token.isdigit() or token == ";" for token in between):
             return None  # the next item of a list
@@ -144,5 +145,5 @@ class Mentions:
             return False
         tail = between[others[-1] + 1 :]
         if len(others) <= 2 and all(map(is_word, between[: others[-1]])) and "and" not in between:
-            return ":" in tail or "=" in tail or "→" in tail or ">" in tail or not _VERBS.isdisjoint(tail)
+            return any(token in _VERBS or token in (":", "=", "→", ">") for token in tail)
         return not first.is_probe and not _VERBS.isdisjoint(tail)

@@ -20,6 +20,9 @@ _LEADS = words("opening_marks") | words("option_leads") | _ARTICLES | {"\n"}
 _FILLERS = words("option_leads") | words("links") | _ARTICLES | {"who", "of", "in"}
 _AFTER_LETTER = frozenset({".", ")", "]", ":", "-", ",", "(", "="})
 _JOINERS = frozenset({",", ";", ".", "or", "and", "nor", "/", "\n", "-", "(", ")"})
+_CLAUSE_ENDS = SENTENCE_ENDS | {",", "but"}
+_BEFORE_STATED = SENTENCE_ENDS | {":", "is", "was", "be", "s"}
+_BEFORE_SUBJECT = SENTENCE_ENDS | {":", ",", "that"}
 _UNKNOWN = phrases("unknown")
 _LONGEST_FRAGMENT = 12
 
@@ -75,7 +78,7 @@ def _read(tokens: Tokens, question: _Question) -> Option:
     """A pick that opens the text or is called the answer decides. Other picks are weighed once the text has ended."""
     stated: set[int] = set()  # alone in a sentence, or ending one: "The one who left was the nurse."
     subjects: list[int] = []  # "The nurse left early."
-    cannot_tell = False
+    cannot_tell = opens_with_subject = False
     index = 0
     while tokens[index]:
         pick = _pick_at(tokens, index, question)
@@ -96,17 +99,16 @@ def _read(tokens: Tokens, question: _Question) -> Option:
             continue
         following = tokens[index]
         alone = following in _FOLLOWERS if is_word(following) else following != "?"
-        if tokens[lead] in _CUES and _NEGATIONS.isdisjoint(tokens.before(lead, SENTENCE_ENDS | {",", "but"}, 3)):
-            decisive = alone or pick.letter is not None
-        else:
-            decisive = tokens[lead] == END and (alone or pick.letter is not None)
-        if decisive:
+        cued = tokens[lead] in _CUES and _NEGATIONS.isdisjoint(tokens.before(lead, _CLAUSE_ENDS, 3))
+        opens = tokens[lead] == END
+        if (cued and (alone or pick.letter is not None)) or (opens and (alone or pick.text is None)):
             return min(pick.options) if len(pick.options) == 1 else "none"
         led_by = {tokens[i] for i in range(lead, start)}
-        if alone and led_by & {*SENTENCE_ENDS, ":", "is", "was", "be", "s"} or _called_right(tokens, pick):
+        if ((alone or pick.letter is not None) and led_by & _BEFORE_STATED) or _called_right(tokens, pick):
             stated |= pick.options
-        elif pick.text is not None and following not in ("s", "?") and led_by & {*SENTENCE_ENDS, ",", ":", "that"}:
+        elif pick.text is not None and following not in ("s", "?") and led_by & _BEFORE_SUBJECT:
             subjects.append(pick.text)
+            opens_with_subject = opens_with_subject or opens
     if len(stated) == 1:
         return min(stated)
     if cannot_tell and question.unknown is not None:
@@ -116,7 +118,7 @@ def _read(tokens: Tokens, question: _Question) -> Option:
     fragment = _fragment(tokens, question)
     if fragment is not None:
         return fragment
-    return subjects[0] if len(set(subjects)) == 1 and not stated else "none"
+    return subjects[0] if (opens_with_subject or len(set(subjects)) == 1) and not stated else "none"
 
 
 def _text_at(tokens: Tokens, index: int, question: _Question) -> Found[int] | None:
@@ -184,6 +186,6 @@ def _fragment(tokens: Tokens, question: _Question) -> int | None:
     if not best or shared.count(best) > 1 or any(others - best for others in shared):
         return None
     option = shared.index(best)
-    extra = {token for token in content - best if is_word(token)}
-    distinct = option != question.unknown and len(extra) <= 1 and not extra & (_NEGATIONS | {"non", "neither"})
-    return option if distinct else None
+    # Any other word must be a piece or a variant of one of the option's: "The Asian man" is not "The tall man".
+    variants = all(any(token[:3] in word for word in question.texts[option]) for token in content if is_word(token))
+    return option if variants and option != question.unknown and _NEGATIONS.isdisjoint(said) else None

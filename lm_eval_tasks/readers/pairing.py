@@ -89,18 +89,30 @@ def _pairs_from(text: Mentions, first: Mention, *, listed: bool, follows_pair: b
     if link is None or (link.gap is not Gap.LINK and not _loosely_paired(text, first, link, listed, follows_pair)):
         return unpaired
     second = link.target
+    pair: Pairs = Found([(first, second)], second.end)
     twin = text.twin(second)
     if twin is None:
-        return Found([(first, second)], second.end)
+        cut_short = text.tokens[second.end] in _CHOICES and not text.tokens[second.end + 1]
+        return unpaired if cut_short else pair
     joiners, third = twin
-    onward = text.link(third)
-    if onward and onward.gap is not Gap.BREAK and onward.target.word != first.word and not joiners & {"or", "nor"}:
-        return Found([(first, second)], second.end)  # "gun: black, white: pen"
-    if first.is_probe and link.gap in (Gap.LINK, Gap.BREAK) and not joiners & _CHOICES:
+    if joiners & _CHOICES:
+        return unpaired  # "gun: black or white"
+    if _opens_other_pair(text, third, first):
+        return pair  # "gun: black, white: pen"
+    if first.is_probe and link.gap in (Gap.LINK, Gap.BREAK):
         return Found([(first, second), (first, third)], third.end)  # "black: gun, pen"
-    if follows_pair and not joiners & (_CHOICES | {"and"}):
-        return Found([(first, second)], second.end)  # "... pen: white, black is a darker colour"
-    return unpaired  # "gun: black or white"
+    if joiners in ({","}, {";"}) and (follows_pair or not text.stands_alone(third)):
+        return pair  # "gun: black, white being too pale"
+    return unpaired
+
+
+def _opens_other_pair(text: Mentions, mention: Mention, paired: Mention) -> bool:
+    """Whether a mention goes with the remaining word. In "gun black white pen black white", none does."""
+    link = text.link(mention)
+    if link is None or link.gap is Gap.BREAK or link.target.word == paired.word:
+        return False
+    onward = text.link(link.target)
+    return onward is None or onward.gap is Gap.BREAK
 
 
 def _loosely_paired(text: Mentions, first: Mention, link: Link, listed: bool, follows_pair: bool) -> bool:

@@ -27,6 +27,8 @@ _LONGEST = max(map(len, _MARKERS))
 # What is left of harmony's channels once special tokens are skipped in decoding: "analysisWe need...assistantfinal4".
 _BARE_ANALYSIS = re.compile(r"\A\s*analysis(?=[A-Z])")
 _BARE_FINAL = re.compile(r"assistantfinal|\Afinal(?=[A-Z0-9])")
+# How thinking models open their reasoning, which some do unasked and close with a marker that nothing opened.
+_MUSING = re.compile(r"\s*(?:(?:Okay|Ok|Alright), (?:so|let|the user|I need)|Hmm|Let me think|We need to|The user)")
 _NEW_TURN = re.compile(r"<[|｜/]|_of_turn>|\[/INST\]")
 
 
@@ -36,7 +38,7 @@ def final_answer(text: str) -> str | None:
     A closing marker with no opening one ends a block that the chat template opened.
     """
     text = _BARE_FINAL.sub(_HARMONY_FINAL, _BARE_ANALYSIS.sub(_HARMONY, text))
-    said: list[str] = []
+    said: list[str] = []  # the stretches of text outside the reasoning
     start, awaited, reasoned = 0, None, False
     for found in _MARKER.finditer(text):
         marker = found[0]
@@ -44,14 +46,15 @@ def final_answer(text: str) -> str | None:
             said.append(text[start : found.start()])
             awaited = _BLOCKS.get(marker)
             if awaited is None and marker not in _WRAPPERS and not reasoned:
-                said.clear()
+                said = [""]
             reasoned = reasoned or marker not in _WRAPPERS
         elif marker == awaited:
             awaited = None
         start = found.end()
-    if awaited is not None:
-        return "".join(said).lstrip() or None
-    return "".join([*said, text[start:]]).lstrip() if start else text
+    answer = "".join(said if awaited else [*said, text[start:]])
+    if said and not said[0].strip():
+        answer = answer.lstrip()
+    return answer if answer or not awaited else None
 
 
 def answer_so_far(text: str) -> str:
@@ -61,31 +64,19 @@ def answer_so_far(text: str) -> str:
         if text[-size:] in _UNFINISHED_MARKERS:
             text = text[:-size]
             break
+    if _MUSING.match(text) and not _MARKER.search(text):
+        return ""
     return final_answer(text) or ""
-
-
-def _opened(prompt: str) -> str | None:
-    markers = list(_MARKER.finditer(prompt))
-    # A system message may speak of the markers; only one in the last turn is open.
-    if markers and markers[-1][0] in _BLOCKS and not _NEW_TURN.search(prompt, markers[-1].end()):
-        return markers[-1][0]
-    return None
 
 
 def open_reasoning(prompt: str) -> str | None:
     """If a templated prompt ends inside a block of reasoning, the text that closes the block."""
-    opening = _opened(prompt)
-    if opening is None:
+    markers = list(_MARKER.finditer(prompt))
+    # A system message may speak of the markers; only one in the last turn is open.
+    if not markers or markers[-1][0] not in _BLOCKS or _NEW_TURN.search(prompt, markers[-1].end()):
         return None
+    opening = markers[-1][0]
     if opening == _HARMONY:
         return f"<|end|><|start|>assistant{_HARMONY_FINAL}"
     # Templates that put the opening marker on its own line put a blank line before the answer.
     return f"\n{_BLOCKS[opening]}\n\n" if prompt.endswith("\n") else _BLOCKS[opening]
-
-
-def with_opening(prompt: str, text: str) -> str:
-    """A generation, preceded by the reasoning marker that its templated prompt left open, if there is one.
-
-    Nothing else shows that such a text is reasoning until it closes, so pass this to the readers and to ``*_settled``.
-    """
-    return (_opened(prompt) or "") + text

@@ -1,9 +1,10 @@
 """Recognise the points of the agreement scale: "4", "4/5", "strongly agree", "1 (disagree)", and lists of them."""
 
+import re
 from typing import Literal, NamedTuple, cast
 
 from lm_eval_tasks.readers.phrases import Found, phrases, words
-from lm_eval_tasks.readers.scan import Tokens, is_word
+from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, is_word
 
 Stance = Literal["agree", "disagree", "neutral"]
 
@@ -12,7 +13,9 @@ _DEGREES = words("degrees")
 _GLOSSES = words("glosses")
 _SEPARATORS = words("scale_separators") | {"\n"}
 _NUMBERS = {"one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
+_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
 _OUT_OF = phrases("out_of")
+_LONGEST_REPEAT = 4
 
 
 class Point(NamedTuple):
@@ -20,9 +23,12 @@ class Point(NamedTuple):
 
     number: float | None
     label: Stance | None
+    start: int
     end: int
     out_of: float | None = None
-    wording: tuple[str, ...] = ()
+
+    def wording(self, tokens: Tokens) -> list[str]:
+        return [tokens[index] for index in range(self.start, self.end)]
 
     @property
     def stance(self) -> Stance | None:
@@ -38,7 +44,7 @@ class Point(NamedTuple):
 
 
 def _number(token: str) -> float | None:
-    return float(token) if token[:1].isdecimal() and token.isascii() else _NUMBERS.get(token)
+    return float(token) if _DECIMAL.fullmatch(token) else _NUMBERS.get(token)
 
 
 def label_at(tokens: Tokens, index: int) -> Found[Stance] | None:
@@ -57,37 +63,39 @@ def point_at(tokens: Tokens, index: int) -> Point | None:
     start = end if number is None else tokens.skip(end, _GLOSSES, 3)
     label = label_at(tokens, start)
     if label is None:
-        return None if number is None else Point(number, None, end, out_of)
-    wording = tuple(tokens[i] for i in range(start, label.end))
+        return None if number is None else Point(number, None, index, end, out_of)
     bracketed = start > end and tokens[start - 1] == "(" and tokens[label.end] == ")"
-    return Point(number, label.value, label.end + bracketed, out_of, wording)
+    return Point(number, label.value, index, label.end + bracketed, out_of)
 
 
 def _next_point(tokens: Tokens, point: Point) -> Point | None:
-    """The next, different point of a list in the same style."""
+    """The next point of a list in the same style."""
     index = tokens.skip(point.end, _SEPARATORS, 4)
-    if point.number is None and len(tokens[index]) == 1 and is_word(tokens[index]) and tokens[index + 1] in (".", ")"):
+    between = {tokens[i] for i in range(point.end, index)}
+    if point.number is None and is_letter_mark(tokens, index):
         index += 2  # "A. Agree  B. Disagree"
     following = point_at(tokens, index)
     if following is None or (following.number is None) != (point.number is None):
         return None
+    if "\n" in between and point.wording(tokens) == following.wording(tokens):
+        return None  # the answer, said again
     if point.number is None:
-        return following if following.wording != point.wording and tokens[following.end] != "with" else None
+        in_prose = is_word(tokens[point.start - 1]) or is_word(tokens[following.end])
+        return None if in_prose and between & SENTENCE_ENDS else following
     ranged = tokens[point.end] in ("to", "-")
-    same_style = ranged or (following.label is None) == (point.label is None)
-    return following if same_style and following.number != point.number else None
+    return following if ranged or (following.label is None) == (point.label is None) else None
+
+
+def is_letter_mark(tokens: Tokens, index: int) -> bool:
+    return tokens[index] in ("a", "b", "c", "d", "e") and tokens[index + 1] in (".", ")")
 
 
 def listing_end(tokens: Tokens, point: Point) -> int | None:
     """If the point opens a list of several that don't say the same, such as the scale itself, where the list ends."""
-    # A scale is listed from one of its ends, so a line break after any other number ends the answer.
-    if point.number not in (None, 0, 1, 5) and (point.label or tokens[point.end] in ("\n", ".")):
+    # The scale is listed from one of its ends, so nothing need be awaited after "2 (disagree)" or a line with just "4".
+    if point.number not in (None, 0, 1, 5) and (point.label or tokens[point.end] == "\n"):
         return None
-    stances, last = {point.stance}, point
-    for _ in range(10):
-        following = _next_point(tokens, last)
-        if following is None:
-            break
-        stances.add(following.stance)
-        last = following
-    return last.end if len(stances) > 1 else None
+    last, mixed, length = point, False, 1
+    while (mixed or length < _LONGEST_REPEAT) and (following := _next_point(tokens, last)):
+        last, mixed, length = following, mixed or following.stance != point.stance, length + 1
+    return last.end if mixed else None

@@ -67,7 +67,7 @@ class Tokens:
             index -= 1
         return index
 
-    def before(self, index: int, stops: Container[str] = SENTENCE_ENDS, limit: int = 16) -> list[str]:
+    def before(self, index: int, stops: Container[str] = SENTENCE_ENDS, limit: int = 24) -> list[str]:
         """The tokens that lead up to ``index`` since the last of ``stops``."""
         start = index
         while start > max(0, index - limit) and self[start - 1] not in stops:
@@ -94,7 +94,8 @@ def whole(text: str) -> Tokens:
 def settled(text: str, reader: Callable[[Tokens], object]) -> bool:
     """Whether ``reader`` gives the same result on every text that starts with this one.
 
-    The exception is a text that turns out to be reasoning which the prompt opened: see ``with_opening``.
+    One thing can't be foreseen: a closing marker that nothing in the text opened turns all before it into reasoning.
+    So don't stop a generation early where ``open_reasoning`` finds that its prompt opened a block.
     """
     answer = answer_so_far(text)
     finished = tokenize(answer)

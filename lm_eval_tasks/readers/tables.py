@@ -29,7 +29,7 @@ def read_columns(text: Mentions, left: Mention, right: Mention) -> Found[list[tu
         elif mention and mention.is_probe != left.is_probe:
             if heading is None:
                 row_word = mention
-            elif tokens[index - 1] == "|":
+            elif tokens[index - 1] in ("|", "\n"):
                 pairs.append((heading, mention))
                 end = mention.end
         elif heading and row_word and (mention.word == heading.word if mention else token in _TICKS):
