@@ -30,6 +30,7 @@ def lines(
     domain: tuple[float, float] | None = None,
 ) -> Spec:
     """A line per ``color`` over a numeric column, each in its interval's band. Layer -1 is labelled "emb"."""
+    color = color if rows else None  # an empty legend has no size, and no PDF can be made of it
     data = _data(rows, x=x, series=color, panel=facet)
     whole = all(isinstance(each["x"], int) for each in data)
     axis: Spec = {"grid": False, "labelFlush": False} | ({"tickMinStep": 1, "format": "d"} if whole else {})
