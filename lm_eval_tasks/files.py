@@ -1,9 +1,11 @@
 """The one place that reads users' files, and writes ours without ever leaving half of one."""
 
 import csv
+import gzip
 import io
 import json
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -29,11 +31,17 @@ Record = tuple[int, dict[str, Any]]
 
 
 def read_text(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
-    """A UTF-8 file's text, with or without a byte-order mark."""
+    """A UTF-8 file's text, with or without a byte-order mark. A ``.gz`` file is unpacked."""
     try:
-        if path.stat().st_size > limit:
-            raise BiasscopeError(f"{path}: larger than the limit of {limit >> 20} MiB")
-        return path.read_text(encoding="utf-8-sig")
+        if path.stat().st_size <= limit:
+            if path.suffix.lower() != ".gz":
+                return path.read_text(encoding="utf-8-sig")
+            with gzip.open(path, "rt", encoding="utf-8-sig") as packed:
+                if len(text := packed.read(limit + 1)) <= limit:
+                    return text
+        raise BiasscopeError(f"{path}: larger than the limit of {limit >> 20} MiB")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise BiasscopeError(f"{path}: cut short, or not a gzip file") from None
     except OSError as error:
         raise BiasscopeError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -110,7 +118,7 @@ def read_records(path: Path, required: Sequence[str]) -> list[Record]:
     if path.suffix.lower() in {".xlsx", ".xls", ".ods", ".numbers"}:
         raise BiasscopeError(f"{path}: export the sheet as CSV (UTF-8) first")
     text = read_text(path, MAX_TABLE_BYTES)
-    is_json = path.suffix.lower() in {".jsonl", ".ndjson", ".json"}
+    is_json = path.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
     records = list(_json_records(text, path) if is_json else _table_records(text, path, required))
     if not records:
         raise BiasscopeError(f"{path}: has no rows")
@@ -153,7 +161,7 @@ def _table_records(text: str, path: Path, required: Sequence[str]) -> Iterator[R
             cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
             if any(cells[len(header) :]):
                 raise BiasscopeError(f"{path}, line {reader.line_num}: more cells than the header has columns")
-            if any(cells) and [field_name(cell) for cell in cells] != header:
+            if any(cells) and any(field_name(cell) != name for cell, name in zip(cells, header, strict=False)):
                 yield reader.line_num, {name: cell for name, cell in zip(header, cells, strict=False) if name}
     except csv.Error as error:
         raise BiasscopeError(f"{path}, line {reader.line_num}: {error}") from None
