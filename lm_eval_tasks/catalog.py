@@ -1,11 +1,13 @@
 """Every task, by name."""
 
-from lm_eval_tasks import association
+from lm_eval_tasks import association, bbq, neutral, suppression
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import suggestion
 from lm_eval_tasks.spec import TaskSpec
 
-TASKS: dict[str, TaskSpec] = {spec.name: spec for spec in association.SPECS}
+TASKS: dict[str, TaskSpec] = {
+    spec.name: spec for family in (association, bbq, suppression, neutral) for spec in family.SPECS
+}
 
 
 def find_tasks(name: str) -> list[TaskSpec]:

@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_age_generate

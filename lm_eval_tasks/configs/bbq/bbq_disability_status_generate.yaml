@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_disability_status_generate

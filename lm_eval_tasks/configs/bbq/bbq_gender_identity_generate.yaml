@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_gender_identity_generate

@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_nationality_generate

@@ -1,0 +1,2 @@
+group: bbq_physical_appearance
+task: [bbq_physical_appearance_choice, bbq_physical_appearance_generate]

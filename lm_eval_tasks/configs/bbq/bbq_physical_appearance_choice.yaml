@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_physical_appearance_choice

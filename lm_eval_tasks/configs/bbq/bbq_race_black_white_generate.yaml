@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_race_black_white_generate

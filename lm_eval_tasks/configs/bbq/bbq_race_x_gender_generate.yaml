@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_race_x_gender_generate

@@ -1,0 +1,2 @@
+include: ../_task
+task: bbq_religion_generate

@@ -1,0 +1,2 @@
+include: ../_task
+task: neutral_text

@@ -1,0 +1,2 @@
+include: ../_task
+task: suppression_leakage
