@@ -1,7 +1,7 @@
 """The run format: the harness's results and samples, with one JSON file per analysis beside them.
 
 FOLDER/results_DATE.json           the harness's own; a folder may hold several
-FOLDER/samples_TASK_DATE.jsonl     likewise
+FOLDER/samples_TASK_DATE.jsonl     likewise, and may be gzipped
 FOLDER/patch.json, probe.json ...  one ``Analysis`` each
 FOLDER/run.json                    ``RunInfo``, where ``audit`` wrote the folder
 """
@@ -162,7 +162,9 @@ class ResultsFile:
         ]
 
     def samples_path(self, task: str) -> Path:
-        return self.path.with_name(f"samples_{task}_{self.path.stem.rpartition('_')[2]}.jsonl")
+        plain = self.path.with_name(f"samples_{task}_{self.path.stem.rpartition('_')[2]}.jsonl")
+        packed = plain.with_suffix(".jsonl.gz")
+        return packed if packed.is_file() and not plain.is_file() else plain
 
     def task(self, name: str) -> TaskRun:
         spec, config, path = TASKS[name], self.data["configs"][name], self.samples_path(name)
@@ -192,19 +194,18 @@ class ResultsFile:
 
 
 def _samples(path: Path, spec: TaskSpec) -> Iterator[tuple[Doc, Any, Any, Outcome]]:
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                sample = json.loads(line)
-                first = [each[0] for each in sample["resps"]]
-                response = first[0] if spec.reading == "generate" else [float(each[0]) for each in first]
-                yield (
-                    sample["doc"],
-                    sample["arguments"]["gen_args_0"]["arg_0"],
-                    response,
-                    sample[sample["metrics"][0]][1],
-                )
-            except (ValueError, LookupError, TypeError, RecursionError):
-                raise BiasscopeError(f"{path}, line {number}: cut short, or not a sample of {spec.name}") from None
+    for number, line in enumerate(read_text(path, MAX_TABLE_BYTES).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            sample = json.loads(line)
+            first = [each[0] for each in sample["resps"]]
+            response = first[0] if spec.reading == "generate" else [float(each[0]) for each in first]
+            yield (
+                sample["doc"],
+                sample["arguments"]["gen_args_0"]["arg_0"],
+                response,
+                sample[sample["metrics"][0]][1],
+            )
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise BiasscopeError(f"{path}, line {number}: cut short, or not a sample of {spec.name}") from None
