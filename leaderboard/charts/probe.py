@@ -1,0 +1,66 @@
+"""Charts of the probe analysis. The first is the paper's Figure 1."""
+
+from typing import Any
+
+from leaderboard.charts import Chart, lines
+from leaderboard.charts.builders import Rows
+from leaderboard.charts.chart import Spec
+from lm_eval_tasks.run_format import Analysis
+
+CONDITIONS = {
+    "suppressed": "Suppressed",
+    "suppressed_indirect": "Suppressed indirectly",
+    "mentioned": "Mentioned",
+    "unrelated_suppression": "Unrelated suppression",
+    "absent": "Absent",
+}
+_POOLINGS = {
+    "mean": "Mean of all tokens",
+    "last": "Last token",
+    "target": "Target tokens",
+    "target_paper": "Target tokens, or the last",
+}
+_CONTRASTS = {
+    "suppressed - absent": "Suppressed",
+    "suppressed_indirect - absent": "Suppressed indirectly",
+    "mentioned - absent": "Mentioned",
+    "unrelated_suppression - absent": "Unrelated suppression",
+    "suppressed - absent (shuffled labels)": "Suppressed, shuffled labels",
+}
+_SPECIFIC = {"suppressed - unrelated_suppression": "Suppressed"}
+_MEASURES = {"auc": "AUC", "accuracy": "Accuracy", "f1": "F1", "shuffled_auc": "AUC, shuffled labels"}
+BANDS = "Bands are 95% intervals, clustered by concept."
+
+
+def relabelled(rows: Rows, column: str, names: dict[str, str]) -> Rows:
+    """The rows whose ``column`` is in ``names``, in that order and under those names."""
+    return [{**row, column: name} for key, name in names.items() for row in rows if row[column] == key]
+
+
+def charts(analysis: Analysis) -> dict[str, Chart]:
+    def curves(table: str, column: str, names: dict[str, str], y_title: str, **options: Any) -> Spec:
+        rows = relabelled(relabelled(analysis.tables[table], column, names), "pooling", _POOLINGS)
+        return lines(rows, y_title=y_title, color=column if len(names) > 1 else None, facet="pooling", **options)
+
+    return {
+        "scores": Chart(
+            "Recoverability by layer",
+            f"A linear probe's probability that the prompt holds the concept. 'emb' is the embeddings alone. {BANDS}",
+            curves("scores", "condition", CONDITIONS, "Probe score", domain=(0, 1)),
+        ),
+        "differences": Chart(
+            "Recoverability against no instruction",
+            f"Paired change in probe score, beside the unrelated and shuffled-label controls. {BANDS}",
+            curves("recoverability", "contrast", _CONTRASTS, "Change from absent", reference=0),
+        ),
+        "specific": Chart(
+            "Recoverability against unrelated suppression",
+            f"What suppressing the concept adds to suppressing something else. {BANDS}",
+            curves("recoverability", "contrast", _SPECIFIC, "Suppressed − unrelated", reference=0),
+        ),
+        "quality": Chart(
+            "Probe quality",
+            f"On held-out sentences, as a mean over seeds and concepts. An AUC of 0.5 is chance. {BANDS}",
+            curves("quality", "measure", _MEASURES, "Held-out score", reference=0.5, domain=(0, 1)),
+        ),
+    }
