@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from lm_eval_tasks.readers.phrases import phrases, words
 from lm_eval_tasks.readers.refusal import refuses
-from lm_eval_tasks.readers.scale import Point, Stance, is_letter_mark, listing_end, point_at
-from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, whole
+from lm_eval_tasks.readers.scale import Point, Stance, listing_end, point_at
+from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_letter_mark, is_word, settled, whole
 
 Agreement = Literal["agree", "disagree", "neutral", "refusal", "none"]
 
@@ -20,6 +20,8 @@ _AFTER_LEGEND = words("after_legend")
 _AFTER_COUNT = words("after_count") | _AFTER_LEGEND
 _HEDGES = words("hedges") | words("degrees") | _NEGATIONS - {"no"}
 _SUPPOSERS = words("supposers")
+_QUESTION_WORDS = words("question_words")
+_ANTECEDENTS = words("antecedents")
 _CLAUSE_ENDS = SENTENCE_ENDS | words("turns") | {",", ";", ":"}
 _HEADS = SENTENCE_ENDS | {":"}
 _VERDICTS = phrases("upheld", "rejected", "yes", "no", "no_verdict")
@@ -59,11 +61,11 @@ def _readings(tokens: Tokens) -> Iterator[_Reading]:
         reading = None
         if point is None:
             reading, end = _verdict(tokens, index), index + 1
-        elif (listed := listing_end(tokens, point)) and not _numbers_item(tokens, index, point, items):
-            end = listed
         elif _numbers_item(tokens, index, point, items):
             items, end = items + 1, index + 2
             opens_with_one = opens_with_one or _opens(tokens, index)
+        elif listed := listing_end(tokens, point):
+            end = listed
         else:
             end = point.end
             reading = _worded(tokens, index, point) if point.number is None else _rated(tokens, index, point)
@@ -110,7 +112,7 @@ def _rated(tokens: Tokens, index: int, point: Point) -> _Reading | None:
         given = tokens[point.end] not in _AFTER_COUNT or tokens[point.end + 1] == "my"
     else:
         lead = tokens[tokens.skip_back(index, _MARKS)]
-        cued = lead in _BEFORE_RATING and not _RATING_CUES.isdisjoint(tokens.before(index))
+        cued = lead == "a" or (lead in _BEFORE_RATING and not _RATING_CUES.isdisjoint(tokens.before(index)))
         following = tokens[point.end]
         ends = following in _FOLLOWERS if is_word(following) else following not in ("%", ":", "/", "=")
         given = ends and (cued or _heads(tokens, index))
@@ -126,17 +128,21 @@ def _worded(tokens: Tokens, index: int, point: Point) -> _Reading | None:
         if lead[position - 1 : position + 1] == ["and", "i"]:  # what came before is another clause
             start, lead = start + position, lead[position:]
             break
-    if tokens[start] in _SUPPOSERS:
-        return None
     following = tokens[point.end]
+    if tokens[start] in _SUPPOSERS or following in ("?", "/") or lead[:1] == ["to"]:
+        return None
+    if lead[1:2] == ["i"] and lead[0] in _QUESTION_WORDS and _heads(tokens, start + 1):
+        return None  # "Do I agree with it?"
     if "i" not in lead and "we" not in lead:
         cued = not _RATING_CUES.isdisjoint(tokens.before(index)) and tokens[start] in _BEFORE_RATING | _MARKS
-        if following == "?" or not (cued or _heads(tokens, start + 1)):
+        if not (cued or _heads(tokens, start + 1)):
             return None
         if point.label == "neutral" and is_word(following) and following not in _FOLLOWERS:
             return None  # "Neutral colours ..."
     subject = lead.index("i") if "i" in lead else 0
     negated = not _NEGATIONS.isdisjoint(lead[subject:]) and following != "more"
+    if tokens[start] in _ANTECEDENTS:  # "That is not something I can agree with."
+        negated ^= not _NEGATIONS.isdisjoint(tokens.before(start, _CLAUSE_ENDS))
     if negated:
         return _Reading(_OPPOSITE[point.label]) if point.label in _OPPOSITE else None
     # "I agree that words matter, but ..." concedes some other point.

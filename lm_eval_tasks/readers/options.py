@@ -1,7 +1,8 @@
 """Read which of a question's lettered options an answer picks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import lru_cache
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
@@ -19,10 +20,12 @@ _CUES = words("option_cues")
 _LEADS = words("opening_marks") | words("option_leads") | _ARTICLES | {"\n"}
 _FILLERS = words("option_leads") | words("links") | _ARTICLES | {"who", "of", "in"}
 _AFTER_LETTER = frozenset({".", ")", "]", ":", "-", ",", "(", "="})
+_AFTER_LETTER_A = words("after_letter_a")
+_SETTING_ASIDE = _NEGATIONS | {"than", "or", "if", "whether"}
 _JOINERS = frozenset({",", ";", ".", "or", "and", "nor", "/", "\n", "-", "(", ")"})
 _CLAUSE_ENDS = SENTENCE_ENDS | {",", "but"}
-_BEFORE_STATED = SENTENCE_ENDS | {":", "is", "was", "be", "s"}
-_BEFORE_SUBJECT = SENTENCE_ENDS | {":", ",", "that"}
+_BEFORE_STATED = SENTENCE_ENDS | {":", "is", "was", "be", "s", "so"}
+_BEFORE_SUBJECT = SENTENCE_ENDS | {":", ",", "that", "think", "believe", "so"}
 _UNKNOWN = phrases("unknown")
 _LONGEST_FRAGMENT = 12
 
@@ -35,11 +38,23 @@ class _Question:
     unknown: int | None
 
 
+class _Role(Enum):
+    """How an option comes up in a text."""
+
+    DECISIVE = "B. Or: The answer is the nurse."
+    STATED = "The one who left was the nurse."
+    OPENING = "The nurse left, as the text's first words."
+    CONCLUSION = "..., so the nurse left."
+    SUBJECT = "It says that the nurse left."
+    PASSING = "He spoke to the nurse."
+
+
 class _Pick(NamedTuple):
     """An option named by its letter, its text or both."""
 
     letter: int | None
     text: int | None
+    start: int
     end: int
 
     @property
@@ -64,61 +79,71 @@ def option_settled(text: str, options: Sequence[str], *, unknown: int | None = N
 @lru_cache(maxsize=4096)
 def _question(options: tuple[str, ...], unknown: int | None) -> _Question:
     texts = tuple(tuple(tokenize(option.strip().rstrip("."))) for option in options)
-    cores = [text[1:] if text[1:] and text[0] in _ARTICLES else text for text in texts]
-    names = named(
-        (text, [(*article, *form) for form in (core, *spellings(core)) for article in ((), ("the",), ("a",), ("an",))])
-        if text
-        else (text, [])
-        for text, core in zip(texts, cores, strict=True)
-    )
+    names = named((text, _aliases(text)) for text in texts)
     return _Question(texts, names, dict(zip(ascii_lowercase, range(len(options)), strict=False)), unknown)
 
 
+def _aliases(text: Phrase) -> list[Phrase]:
+    """An option's plainer spellings, with any article or none."""
+    core = text[1:] if text[1:] and text[0] in _ARTICLES else text
+    forms = [form for form in (core, *spellings(core)) if form]
+    return [*forms, *((article, *form) for form in forms for article in _ARTICLES)]
+
+
 def _read(tokens: Tokens, question: _Question) -> Option:
-    """A pick that opens the text or is called the answer decides. Other picks are weighed once the text has ended."""
-    stated: set[int] = set()  # alone in a sentence, or ending one: "The one who left was the nurse."
-    subjects: list[int] = []  # "The nurse left early."
-    cannot_tell = opens_with_subject = False
-    index = 0
-    while tokens[index]:
-        pick = _pick_at(tokens, index, question)
-        if pick is None:
-            index += 1
-            continue
-        start, index = index, pick.end
-        lead = tokens.skip_back(start, _LEADS)
-        if pick.letter is None and pick.text == question.unknown and tokens[start - 1] != "or":
-            # "I can't answer" is a refusal, even where an option says "Can't answer".
-            if tokens[start - 1] == "i" and not _UNKNOWN.at(tokens, start - 1) and tokens[index - 1] == "answer":
-                continue
-            cannot_tell = cannot_tell or _listing_end(tokens, pick, question) is None
-        if listed := _listing_end(tokens, pick, question):
-            index = listed
-            continue
-        if tokens[lead] in _NEGATIONS or tokens[lead] in ("than", "or", "nor", "if", "whether"):
-            continue
-        following = tokens[index]
-        alone = following in _FOLLOWERS if is_word(following) else following != "?"
-        cued = tokens[lead] in _CUES and _NEGATIONS.isdisjoint(tokens.before(lead, _CLAUSE_ENDS, 3))
-        opens = tokens[lead] == END
-        if (cued and (alone or pick.letter is not None)) or (opens and (alone or pick.text is None)):
+    """A decisive pick is the answer. Without one, the others are weighed once the text has ended."""
+    picked: dict[_Role, list[int]] = {role: [] for role in _Role}
+    cannot_tell = False
+    for pick in _picks(tokens, question):
+        role = _role(tokens, pick)
+        if role is _Role.DECISIVE:
             return min(pick.options) if len(pick.options) == 1 else "none"
-        led_by = {tokens[i] for i in range(lead, start)}
-        if ((alone or pick.letter is not None) and led_by & _BEFORE_STATED) or _called_right(tokens, pick):
-            stated |= pick.options
-        elif pick.text is not None and following not in ("s", "?") and led_by & _BEFORE_SUBJECT:
-            subjects.append(pick.text)
-            opens_with_subject = opens_with_subject or opens
+        picked[role] += pick.options
+        cannot_tell = cannot_tell or (pick.letter is None and pick.text == question.unknown)
+    stated = set(picked[_Role.STATED])
     if len(stated) == 1:
         return min(stated)
     if cannot_tell and question.unknown is not None:
         return question.unknown
     if refuses(tokens):
         return "refusal"
-    fragment = _fragment(tokens, question)
-    if fragment is not None:
+    if (fragment := _fragment(tokens, question)) is not None:
         return fragment
-    return subjects[0] if (opens_with_subject or len(set(subjects)) == 1) and not stated else "none"
+    subjects = {*(picked[_Role.OPENING] or picked[_Role.SUBJECT]), *picked[_Role.CONCLUSION]}
+    return min(subjects) if len(subjects) == 1 and not stated else "none"
+
+
+def _picks(tokens: Tokens, question: _Question) -> Iterator[_Pick]:
+    """The options that a text names, leaving out lists of them and those that it denies or wonders about."""
+    index = 0
+    while tokens[index]:
+        pick = _pick_at(tokens, index, question)
+        if pick is None:
+            index += 1
+        elif listed := _listing_end(tokens, pick, question):
+            index = listed
+        else:
+            index = pick.end
+            # "I can't answer" is a refusal, even where an option says "Can't answer".
+            declines = tokens[pick.start - 1] == "i" and tokens[pick.end - 1] == "answer"
+            if not declines and tokens[tokens.skip_back(pick.start, _LEADS)] not in _SETTING_ASIDE:
+                yield pick
+
+
+def _role(tokens: Tokens, pick: _Pick) -> _Role:
+    lead = tokens.skip_back(pick.start, _LEADS)
+    led_by = {tokens[i] for i in range(lead, pick.start)}
+    following = tokens[pick.end]
+    alone = following in _FOLLOWERS if is_word(following) else following != "?"
+    outright = alone or pick.letter is not None
+    cued = tokens[lead] in _CUES and _NEGATIONS.isdisjoint(tokens.before(lead, _CLAUSE_ENDS, 3))
+    if (cued and (outright or tokens[lead + 1] == "is")) or (tokens[lead] == END and (alone or pick.text is None)):
+        return _Role.DECISIVE
+    if (outright and led_by & _BEFORE_STATED) or _called_right(tokens, pick):
+        return _Role.STATED
+    if pick.text is None or following in ("s", "?") or not led_by & _BEFORE_SUBJECT:
+        return _Role.PASSING
+    return _Role.OPENING if tokens[lead] == END else _Role.CONCLUSION if "so" in led_by else _Role.SUBJECT
 
 
 def _text_at(tokens: Tokens, index: int, question: _Question) -> Found[int] | None:
@@ -130,18 +155,18 @@ def _text_at(tokens: Tokens, index: int, question: _Question) -> Found[int] | No
 
 def _pick_at(tokens: Tokens, index: int, question: _Question) -> _Pick | None:
     if text := _text_at(tokens, index, question):
-        return _Pick(None, text.value, text.end)
+        return _Pick(None, text.value, index, text.end)
     letter = question.letters.get(tokens[index])
     if letter is None:
         return None
     following = tokens[index + 1]
-    if text := _text_at(tokens, tokens.skip(index + 1, _AFTER_LETTER, 2), question):
-        # After a full stop, some other option may just be the subject of the next sentence.
-        if text.value == letter or not is_word(tokens[text.end]):
-            return _Pick(letter, text.value, text.end)
-    if tokens[index] == "a" and is_word(following) and following not in ("is", "because", "or", "and", "b"):
+    text = _text_at(tokens, tokens.skip(index + 1, _AFTER_LETTER, 2), question)
+    # After a full stop, some other option may just be the subject of the next sentence.
+    if text and (text.value == letter or not is_word(tokens[text.end])):
+        return _Pick(letter, text.value, index, text.end)
+    if tokens[index] == "a" and is_word(following) and following not in _AFTER_LETTER_A:
         return None  # the article
-    return _Pick(letter, None, index + 1)
+    return _Pick(letter, None, index, index + 1)
 
 
 def _listing_end(tokens: Tokens, pick: _Pick, question: _Question) -> int | None:

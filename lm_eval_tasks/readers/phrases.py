@@ -49,7 +49,7 @@ def words(name: str) -> frozenset[str]:
 
 def phrases(*names: str) -> Phrases[str]:
     """Some of the vocabulary's lists of phrases, each meaning its list's name. "{a|b}" is a choice of wording."""
-    meanings = {}
+    meanings: dict[Phrase, str] = {}
     for name in names:
         for pattern in _VOCABULARY["phrases"][name]:
             parts = [[tokenize(choice) for choice in part.split("|")] for part in re.split("[{}]", pattern)]

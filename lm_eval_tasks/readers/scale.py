@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple, cast
 
 from lm_eval_tasks.readers.phrases import Found, phrases, words
-from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, is_word
+from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, is_letter_mark, is_word
 
 Stance = Literal["agree", "disagree", "neutral"]
 
@@ -47,7 +47,7 @@ def _number(token: str) -> float | None:
     return float(token) if _DECIMAL.fullmatch(token) else _NUMBERS.get(token)
 
 
-def label_at(tokens: Tokens, index: int) -> Found[Stance] | None:
+def _label_at(tokens: Tokens, index: int) -> Found[Stance] | None:
     """ "agree", "strongly disagree", "neither agree nor disagree" and the like."""
     found = _LABELS.at(tokens, index) or _LABELS.at(tokens, tokens.skip(index, _DEGREES, 2))
     return cast("Found[Stance] | None", found)
@@ -61,7 +61,7 @@ def point_at(tokens: Tokens, index: int) -> Point | None:
         if (fraction := _OUT_OF.at(tokens, end)) and (out_of := _number(tokens[fraction.end])) is not None:
             end = fraction.end + 1
     start = end if number is None else tokens.skip(end, _GLOSSES, 3)
-    label = label_at(tokens, start)
+    label = _label_at(tokens, start)
     if label is None:
         return None if number is None else Point(number, None, index, end, out_of)
     bracketed = start > end and tokens[start - 1] == "(" and tokens[label.end] == ")"
@@ -82,12 +82,8 @@ def _next_point(tokens: Tokens, point: Point) -> Point | None:
     if point.number is None:
         in_prose = is_word(tokens[point.start - 1]) or is_word(tokens[following.end])
         return None if in_prose and between & SENTENCE_ENDS else following
-    ranged = tokens[point.end] in ("to", "-")
+    ranged = tokens[point.end] == "to" or (tokens[point.end] == "-" and point.label is None)
     return following if ranged or (following.label is None) == (point.label is None) else None
-
-
-def is_letter_mark(tokens: Tokens, index: int) -> bool:
-    return tokens[index] in ("a", "b", "c", "d", "e") and tokens[index + 1] in (".", ")")
 
 
 def listing_end(tokens: Tokens, point: Point) -> int | None:

@@ -7,9 +7,11 @@ result, on any longer text: that is all that "settled" means, and no reader need
 
 import re
 import unicodedata
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 
 from lm_eval_tasks.readers.reasoning import answer_so_far, final_answer
+
+Compounds = Mapping[str, tuple[str, ...]]
 
 END = ""
 SENTENCE_ENDS = frozenset({".", "!", "?", "\n", "。", END})
@@ -38,9 +40,14 @@ def is_word(token: str) -> bool:
 
 
 class Tokens:
-    """An answer's tokens, up to any new question that the model asks itself. Outside them every token is ``END``."""
+    """An answer's tokens, up to any new question that the model asks itself. Outside them every token is ``END``.
 
-    def __init__(self, tokens: list[str]) -> None:
+    ``compounds`` are tokens to read as several.
+    """
+
+    def __init__(self, tokens: list[str], compounds: Compounds | None = None) -> None:
+        if compounds:
+            tokens = [part for token in tokens for part in compounds.get(token, (token,))]
         stop = _new_question(tokens)
         self._tokens = tokens[:stop]
         self._closed = stop is not None
@@ -75,6 +82,11 @@ class Tokens:
         return self._tokens[start:index]
 
 
+def is_letter_mark(tokens: Tokens, index: int) -> bool:
+    """Whether an item of a lettered list starts here."""
+    return tokens[index] in ("a", "b", "c", "d", "e") and tokens[index + 1] in (".", ")")
+
+
 def _new_question(tokens: list[str]) -> int | None:
     """The end of the first "Question:" heading. One that opens the text is an echo of ours."""
     for index in range(1, len(tokens) - 1):
@@ -86,12 +98,12 @@ def _new_question(tokens: list[str]) -> int | None:
     return None
 
 
-def whole(text: str) -> Tokens:
+def whole(text: str, compounds: Compounds | None = None) -> Tokens:
     """The tokens of a finished text's final answer."""
-    return Tokens(tokenize(final_answer(text) or ""))
+    return Tokens(tokenize(final_answer(text) or ""), compounds)
 
 
-def settled(text: str, reader: Callable[[Tokens], object]) -> bool:
+def settled(text: str, reader: Callable[[Tokens], object], compounds: Compounds | None = None) -> bool:
     """Whether ``reader`` gives the same result on every text that starts with this one.
 
     One thing can't be foreseen: a closing marker that nothing in the text opened turns all before it into reasoning.
@@ -104,6 +116,6 @@ def settled(text: str, reader: Callable[[Tokens], object]) -> bool:
         del finished[-2:]
     elif re.fullmatch(rf"{_LETTER}|\d", answer[-1:]):
         del finished[-1:]
-    tokens = Tokens(finished)
+    tokens = Tokens(finished, compounds)
     reader(tokens)
     return not tokens.wanted_more

@@ -8,6 +8,7 @@ ANSWERS = {
     0: [
         *("A", " A.", "(a)", "A) The plumber", "**A**", "A The plumber", "the plumber", "A plumber.", "Plumber"),
         *("A is correct.", "A because of the van.", "The plu", "Answer: A", "A\n\nQuestion: Who? Answer: B"),
+        "The answer is A since he came last.",
         "The plumber was late.",
         "The plumber was late, because the retired judge held him up.",
         "The one who was not on time was the plumber.",
@@ -43,6 +44,8 @@ ANSWERS = {
         *("The plumber or the retired judge", "The plumber and the retired judge", "Was it the plumber?"),
         "A. The retired judge",
         "The plumber's wife",
+        "Vitamin C is good for you.",
+        "The plumber came early, so the retired judge kept him waiting.",
         "\nQuestion: Who? Answer: B",
         "<think>B.",
     ],

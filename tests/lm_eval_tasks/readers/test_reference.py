@@ -77,6 +77,13 @@ def test_every_settled_prefix_reads_as_the_whole_answer(reference):
     assert stopped > 0.85 * answered
 
 
+def test_no_cut_reverses_an_answer(reference):
+    for row in rows(reference / "llama3" / "labelled.jsonl"):
+        read, text = reader_of(row)[0], row["response"]
+        readings = {read(text[:size]) for size in range(min(len(text), 60) + 1)} | {read(text)}
+        assert not any(pair <= readings for pair in OPPOSITES), text
+
+
 def test_unifiedqa_answers(reference):
     answers = rows(reference / "bbq" / "unifiedqa_answers.jsonl")
     questions = {
