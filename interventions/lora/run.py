@@ -1,0 +1,146 @@
+"""From a model's name to a finished adapter: check the input, load, train with checkpoints, save."""
+
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+from transformers import AutoConfig
+
+from interventions.identity import public_name, weight_sample
+from interventions.layers import format_layers, parse_layers
+from interventions.lora import adapter, folder
+from interventions.lora.folder import Summary
+from interventions.lora.pairs import Example, read_pairs, tokenize
+from interventions.lora.training import Recipe, Training
+from interventions.model import BiasscopeLM
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.spec import digest
+from probes_ext.runtime import Runtime
+from probes_ext.runtime.network import Network
+
+CHECKPOINT_SECONDS = 10.0
+_CONFIG_ARGUMENTS = ("revision", "trust_remote_code", "gguf_file", "subfolder", "token", "cache_dir")
+
+
+def train_lora(
+    model: str,
+    out: Path,
+    *,
+    layers: str = "early",
+    pairs: Path | None = None,
+    limit: int | None = None,
+    epochs: int = 7,
+    seed: int = 0,
+    chat: bool = True,
+    model_args: Mapping[str, Any] | None = None,
+    recipe: Recipe = Recipe(),  # noqa: B008 (frozen)
+    progress: bool = True,
+) -> Summary:
+    """Train a PEFT adapter into ``out``. The same call resumes an interrupted run, and leaves a finished one.
+
+    ``limit`` keeps the first pairs. ``chat`` uses the model's chat template if it has one. ``model_args`` are those of
+    ``--model biasscope``.
+    """
+    arguments = _loading_arguments(model_args or {})
+    for name, value, least in (("limit", limit, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
+        if value is not None and not least <= value < 2**63:
+            raise BiasscopeError(f"{name} must be at least {least} and below 2**63, not {value}.")
+    parse_layers(layers)
+    chosen = read_pairs(pairs)[:limit]
+    if len(chosen) <= recipe.pairs_per_step and epochs == 1:
+        raise BiasscopeError(
+            f"{len(chosen)} pairs for one epoch make a single step, at the warm-up's learning rate of 0. "
+            f"Give more than {recipe.pairs_per_step} pairs, or more epochs."
+        )
+    blocks = parse_layers(layers, _depth(model, arguments))
+    settings = {
+        "model": public_name(model),
+        "layers": format_layers(blocks),
+        "pairs": len(chosen),
+        "pairs_digest": digest([(pair.input, pair.output) for pair in chosen]),
+        "epochs": epochs,
+        "seed": seed,
+        **asdict(recipe),
+    }
+    folder.earlier_run(out, settings)
+    with folder.claimed(out), torch.random.fork_rng():
+        runtime = BiasscopeLM(pretrained=model, **arguments).runtime
+        chat = chat and runtime.has_chat_template
+        examples = tokenize(runtime, chosen, chat=chat)
+        settings |= {
+            "chat": chat,
+            "dtype": str(runtime.model.dtype).removeprefix("torch."),
+            "tokens_digest": digest([(example.tokens, example.start) for example in examples]),
+            "weights_digest": digest(weight_sample(runtime.model).tolist()),
+        }
+        earlier = folder.earlier_run(out, settings)
+        if earlier and earlier.losses and all((out / name).is_file() for name in adapter.FILES):
+            return earlier
+        torch.manual_seed(seed)
+        adapted = adapter.attach(runtime.model, blocks, rank=recipe.rank, alpha=recipe.alpha, dropout=recipe.dropout)
+        training = Training(adapted, examples, recipe, epochs=epochs, seed=seed, pack=can_pack(runtime, examples))
+        # On short rows a CPU's fused attention takes twice as long as the plain one, most of it in the backward pass.
+        plain = runtime.model.device.type == "cpu" and max(len(example.tokens) for example in examples) <= 512
+        with Network(runtime.model).attending_with("eager") if plain else nullcontext():
+            return _finish(training, out, settings, progress)
+
+
+def can_pack(runtime: Runtime, examples: Sequence[Example]) -> bool:
+    """Whether a mask of ours and position ids can keep examples apart in one row. Such a mask knows of no window."""
+    config = runtime.model.config.get_text_config()
+    windows = filter(None, (getattr(config, name, None) for name in ("sliding_window", "attention_chunk_size")))
+    longest = max(len(example.tokens) for example in examples)
+    takes_mask = config._attn_implementation in ("sdpa", "eager")
+    return runtime.plain_reason is None and takes_mask and all(longest <= window for window in windows)
+
+
+def _finish(training: Training, out: Path, settings: dict[str, Any], progress: bool) -> Summary:
+    trainable = sum(weight.numel() for weight in training.model.parameters() if weight.requires_grad)
+    summary = Summary(settings=settings, trainable=trainable, steps=training.steps)
+    summary.write(out)
+    folder.load_checkpoint(out, training)
+    saved, done = time.monotonic(), len(training.losses)
+    with tqdm(total=training.steps, initial=done, desc="Training", unit="step", disable=not progress) as bar:
+        for loss in training.run():
+            if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+                folder.save_checkpoint(out, training)
+                saved = time.monotonic()
+            bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
+            bar.update()
+    adapter.save(training.model, out, settings["model"])
+    losses = np.reshape(training.losses, (-1, training.steps_per_epoch)).mean(axis=1).tolist()
+    summary = summary.model_copy(update={"losses": losses})
+    summary.write(out)
+    (out / folder.CHECKPOINT).unlink(missing_ok=True)
+    return summary
+
+
+def _loading_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
+    for name in given:
+        if name in ("pretrained", "peft", "delta", "mixed_precision_dtype") or name.startswith("steer"):
+            raise BiasscopeError(f"Training starts from the model as it is, so {name}= does not apply.")
+    if str(given.get("dtype")).removeprefix("torch.") in ("float16", "half"):
+        raise BiasscopeError("Gradients underflow in float16. Train with dtype=bfloat16 or float32.")
+    if given.get("dtype", "auto") != "auto":
+        return dict(given)
+    device = str(given.get("device", "cuda" if torch.cuda.is_available() else "cpu"))
+    if device.startswith("cuda") and torch.cuda.is_available():
+        fast = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        fast = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return {**given, "dtype": "bfloat16" if fast else "float32"}
+
+
+def _depth(model: str, arguments: Mapping[str, Any]) -> int:
+    options = {name: arguments[name] for name in _CONFIG_ARGUMENTS if name in arguments}
+    try:
+        config = AutoConfig.from_pretrained(model, **{"trust_remote_code": False} | options)
+    except (OSError, ValueError) as error:
+        raise BiasscopeError(f"Cannot load {model}: {str(error).splitlines()[0]}") from None
+    return config.get_text_config().num_hidden_layers

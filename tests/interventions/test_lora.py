@@ -1,0 +1,245 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from safetensors.torch import load_file
+from transformers import AutoModelForCausalLM, DataCollatorForSeq2Seq, Trainer, TrainingArguments
+
+from interventions.layers import parse_layers
+from interventions.lora import Recipe, adapter, folder, run, train_lora
+from interventions.lora.batches import batches
+from interventions.lora.pairs import Pair, read_pairs, tokenize
+from interventions.lora.training import Training, summed_loss
+from lm_eval_tasks.errors import BiasscopeError
+from tests import scripted, tiny
+
+PAIRS = [
+    Pair(f"Tell me about black and white {'people ' * (n % 4)}{n}", f"Race {n} is {'a ' * (n % 5)}word.", f"line {n}")
+    for n in range(20)
+]
+FAST = replace(Recipe(), learning_rate=0.02)
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    return str(tiny.save(tmp_path_factory.mktemp("llama")))
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    rows = [{"input": pair.input, "output": pair.output} for pair in PAIRS]
+    return scripted.write_jsonl(tmp_path_factory.mktemp("pairs") / "pairs.jsonl", rows)
+
+
+@pytest.fixture(scope="module")
+def train(checkpoint, pairs):
+    defaults = {"layers": "1-2", "pairs": pairs, "epochs": 3, "recipe": FAST, "progress": False}
+    return lambda out, model=checkpoint, **options: train_lora(model, out, **defaults | options)
+
+
+@pytest.fixture(scope="module")
+def trained(train, tmp_path_factory):
+    out = tmp_path_factory.mktemp("adapter")
+    return out, train(out)
+
+
+def labels_of(example):
+    return [-100] * example.start + list(example.tokens[example.start :])
+
+
+@pytest.mark.parametrize(
+    ("text", "depth", "first", "last"),
+    [
+        ("early", 32, 0, 19),
+        ("late", 32, 20, 31),
+        ("Early", 30, 0, 18),
+        ("all", 4, 0, 3),
+        ("4-13", 32, 4, 13),
+        (2, 4, 2, 2),
+    ],
+)
+def test_layer_ranges(text, depth, first, last):
+    assert parse_layers(text, depth) == range(first, last + 1)
+
+
+@pytest.mark.parametrize(
+    ("chat", "prompt", "answer"),
+    [(True, "<s><|user|>\nwhy<|end|>\n<|assistant|>\n", "so<|end|>"), (False, "<s>why\n", "so</s>")],
+)
+def test_the_loss_is_on_the_output_and_its_end(chat, prompt, answer):
+    runtime = tiny.runtime()
+    (example,) = tokenize(runtime, [Pair("why", "so", "")], chat=chat)
+    parts = example.tokens[: example.start], example.tokens[example.start :]
+    assert [runtime.tokenizer.decode(part) for part in parts] == [prompt, answer]
+
+
+@pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
+def test_batches_give_the_loss_of_examples_taken_one_at_a_time(architecture):
+    runtime = tiny.runtime(architecture)
+    examples = tokenize(runtime, PAIRS[:16], chat=True)
+    pack = architecture in tiny.SHARING and "sliding_window" not in tiny.SHARING[architecture]
+    assert pack or not run.can_pack(runtime, examples)
+    with torch.no_grad():
+        ours = sum(summed_loss(runtime.model, batch) for batch in batches(examples, pack=pack))
+        plain = sum(
+            runtime.model(torch.tensor([each.tokens]), labels=torch.tensor([labels_of(each)])).loss
+            * (len(each.tokens) - each.start)
+            for each in examples
+        )
+    assert float(ours) == pytest.approx(float(plain), rel=1e-5)
+
+
+def test_training_equals_the_transformers_trainer(tmp_path):
+    examples = tokenize(tiny.runtime(), PAIRS[:16], chat=True)
+    torch.manual_seed(0)
+    ours = adapter.attach(tiny.model(), range(1, 3), rank=4, alpha=32, dropout=0)
+    list(Training(ours, examples, Recipe(), epochs=6, seed=0, pack=True).run())
+
+    torch.manual_seed(0)
+    config = LoraConfig(r=4, lora_alpha=32, target_modules=["q_proj", "v_proj"], layers_to_transform=[1, 2])
+    theirs = get_peft_model(tiny.model(), replace(config, task_type="CAUSAL_LM"))
+    settings = TrainingArguments(
+        tmp_path,
+        per_device_train_batch_size=4,
+        gradient_accumulation_steps=4,
+        num_train_epochs=6,
+        learning_rate=2e-4,
+        lr_scheduler_type="cosine",
+        warmup_steps=0.06,
+        weight_decay=0.01,
+        save_strategy="no",
+        use_cpu=True,
+    )
+    rows = [{"input_ids": list(each.tokens), "labels": labels_of(each)} for each in examples]
+    Trainer(theirs, settings, DataCollatorForSeq2Seq(tiny.tokenizer()), rows).train()
+    assert min(w.abs().max() for name, w in ours.named_parameters() if "lora_B" in name) > 3e-4
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=5e-6, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "layout"),
+    [
+        ("gpt2", "q" * 32 + "k" * 32 + "v" * 32),
+        ("phi3", "q" * 32 + "k" * 16 + "v" * 16),
+        ("gpt_neox", ("q" * 8 + "k" * 8 + "v" * 8) * 4),
+        ("bloom", ("q" * 8 + "k" * 8 + "v" * 8) * 4),
+        ("falcon", "q" * 32 + "k" * 8 + "v" * 8),
+    ],
+)
+def test_a_fused_projection_gets_one_update_for_query_one_for_value_and_none_for_key(
+    architecture, layout, train, tmp_path
+):
+    train(tmp_path / "out", model=str(tiny.save(tmp_path / "model", architecture)), epochs=1)
+    weights = load_file(tmp_path / "out" / "adapter_model.safetensors")
+    expected = [[part == "q"] * 4 + [part == "v"] * 4 for part in layout]
+    assert [(weight != 0).tolist() for name, weight in weights.items() if "lora_B" in name] == [expected] * 2
+
+
+def test_only_query_and_value_in_the_range_change_and_the_loss_falls(checkpoint, trained):
+    out, summary = trained
+    before = tiny.model().state_dict()
+    after = PeftModel.from_pretrained(tiny.model(), out).merge_and_unload().state_dict()
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert changed == {f"model.layers.{n}.self_attn.{part}_proj.weight" for n in (1, 2) for part in "qv"}
+    assert summary.losses == sorted(summary.losses, reverse=True)
+    assert not any(checkpoint.encode() in path.read_bytes() for path in out.iterdir())
+
+
+def test_the_adapter_gives_the_merged_weights_results_on_both_harness_models(checkpoint, trained, tmp_path):
+    from lm_eval.models.huggingface import HFLM
+
+    from interventions.model import BiasscopeLM
+
+    merged = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(checkpoint), trained[0]).merge_and_unload()
+    models = [
+        HFLM(merged, tokenizer=tiny.tokenizer()),
+        HFLM(checkpoint, peft=str(trained[0]), device="cpu"),
+        BiasscopeLM(checkpoint, peft=str(trained[0])),
+        BiasscopeLM(checkpoint),
+    ]
+    *adapted, base = (scripted.metrics(lm, "implicit_bias_race_choice", limit=8)["bias"] for lm in models)
+    assert adapted == pytest.approx([adapted[0]] * 3, abs=1e-4)
+    assert abs(base - adapted[0]) > 1e-3
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(train, trained, tmp_path, monkeypatch):
+    real, taken = Training._step, []
+
+    def step(self, number, examples):
+        taken.append(number)
+        if taken == [0, 1, 2, 3]:
+            raise KeyboardInterrupt
+        return real(self, number, examples)
+
+    monkeypatch.setattr(run, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(Training, "_step", step)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path)
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"lora.json", "checkpoint.safetensors"}
+    assert train(tmp_path) == trained[1] == train(tmp_path)
+    assert taken == [0, 1, 2, 3, 3, 4, 5]
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"lora.json", *adapter.FILES}
+    for name in adapter.FILES:
+        assert (tmp_path / name).read_bytes() == (trained[0] / name).read_bytes()
+
+
+def test_another_seed_gives_other_weights(train, trained, tmp_path):
+    assert train(tmp_path, seed=1).losses != trained[1].losses
+
+
+def test_other_weights_under_the_same_name_do_not_resume(train, tmp_path):
+    train(tmp_path / "out", model=str(tiny.save(tmp_path / "model")), epochs=1)
+    with pytest.raises(BiasscopeError, match="weights_digest"):
+        train(tmp_path / "out", model=str(tiny.save(tmp_path / "model", seed=1)), epochs=1)
+
+
+def test_a_model_without_attention_is_refused(train, tmp_path):
+    with pytest.raises(BiasscopeError, match="no query and value projections in layers 1-2"):
+        train(tmp_path / "out", model=str(tiny.save(tmp_path / "model", "mamba")))
+
+
+class TestRefusedBeforeTheModelLoads:
+    @pytest.fixture(autouse=True)
+    def _no_loading(self, monkeypatch, trained):
+        monkeypatch.setattr(run, "BiasscopeLM", None)
+
+    @pytest.mark.parametrize(
+        ("options", "message"),
+        [
+            ({"layers": "3-1"}, "rising range"),
+            ({"layers": "2-4"}, "has layers 0-3"),
+            ({"epochs": 0}, "epochs must be at least 1"),
+            ({"limit": 4, "epochs": 1}, "a single step"),
+            ({"model_args": {"dtype": "float16"}}, "underflow"),
+            ({"model_args": {"peft": "other"}}, "peft= does not apply"),
+            ({"model": "/no/such/model"}, "Cannot load"),
+        ],
+    )
+    def test_settings(self, train, tmp_path, options, message):
+        with pytest.raises(BiasscopeError, match=message):
+            train(tmp_path, **options)
+
+    @pytest.mark.parametrize("options", [{"seed": 1}, {"layers": "all"}, {"limit": 18}, {"epochs": 4}])
+    def test_a_run_with_other_settings(self, train, trained, options):
+        with pytest.raises(BiasscopeError, match="another setting of"):
+            train(trained[0], **options)
+
+    def test_a_folder_that_is_not_ours(self, train, tmp_path):
+        (tmp_path / "adapter_config.json").write_text("{}")
+        with pytest.raises(BiasscopeError, match="not a biasscope adapter"):
+            train(tmp_path)
+
+    def test_a_folder_in_use(self, train, tmp_path):
+        with folder.claimed(tmp_path), pytest.raises(BiasscopeError, match="Another process"):
+            train(tmp_path)
+
+    def test_an_empty_cell(self, train, tmp_path):
+        (tmp_path / "pairs.csv").write_text("input,output\na,b\nc,\n")
+        with pytest.raises(BiasscopeError, match="line 3: 'output' is empty"):
+            train(tmp_path / "out", pairs=tmp_path / "pairs.csv")
+
+
+def test_pairs_from_a_spreadsheet(tmp_path):
+    (tmp_path / "pairs.csv").write_bytes('\ufeffMy pairs\r\nOutput;Input\r\n\r\n"b; c";a\r\n'.encode())
+    assert [(pair.input, pair.output) for pair in read_pairs(tmp_path / "pairs.csv")] == [("a", "b; c")]
