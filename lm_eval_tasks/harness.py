@@ -10,10 +10,10 @@ from lm_eval.api.instance import Instance
 from lm_eval.api.task import ConfigurableTask
 
 from lm_eval_tasks import __version__
+from lm_eval_tasks.asking import choice_requests, early_stop
 from lm_eval_tasks.backend import Backend
 from lm_eval_tasks.catalog import TASKS
 from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.readers import open_reasoning
 from lm_eval_tasks.run_format import FORMAT_VERSION, generation_of
 from lm_eval_tasks.spec import Doc, Inputs, Outcome
 from lm_eval_tasks.stats import Estimate
@@ -82,14 +82,12 @@ class BiasscopeTask(ConfigurableTask):
 
     def construct_requests(self, doc: Doc, ctx: Any, metadata: tuple[str, int, int], **_: Any) -> list[Instance]:
         if self.spec.reading == "choice":
-            ctx += open_reasoning(ctx) or ""  # score the answer, not the first words of the reasoning
-            gap = "" if ctx[-1].isspace() or ctx.endswith(">") else " "
-            choices = enumerate(doc["choices"])
-            return [Instance("loglikelihood", doc, (ctx, gap + choice), index, metadata) for index, choice in choices]
+            pairs = enumerate(choice_requests(doc, ctx))
+            return [Instance("loglikelihood", doc, pair, index, metadata) for index, pair in pairs]
         settings = self._backend.request_settings(self.config.generation_kwargs)
         request = Instance("generate_until", doc, (ctx, settings), 0, metadata)
-        if self.spec.settled and not (isinstance(ctx, str) and open_reasoning(ctx)):
-            request.settled = partial(self.spec.settled, doc)
+        if settled := early_stop(self.spec, doc, ctx):
+            request.settled = settled
         return [request]
 
     def apply_filters(self) -> None:
