@@ -13,7 +13,15 @@ from transformers.utils import cached_file, extract_commit_hash
 _FILES = (
     *("*.safetensors", "*.safetensors.index.json", "pytorch_model*", "adapter_model*", "*.gguf", "*.py"),
     *("config.json", "adapter_config.json", "generation_config.json"),
-    *("tokenizer*", "vocab*", "merges.txt", "*.model", "special_tokens_map.json", "added_tokens.json", "chat_template*"),
+    *(
+        "tokenizer*",
+        "vocab*",
+        "merges.txt",
+        "*.model",
+        "special_tokens_map.json",
+        "added_tokens.json",
+        "chat_template*",
+    ),
 )
 
 
@@ -26,7 +34,9 @@ def _file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def identify(source: str, file: str, *, revision: str, subfolder: str = "", cache_dir: str | None = None) -> dict[str, str]:
+def identify(
+    source: str, file: str, *, revision: str, subfolder: str = "", cache_dir: str | None = None
+) -> dict[str, str]:
     """The ``name`` and ``id`` of what was just loaded from ``source``, of which ``file`` is a part.
 
     The id is the commit of a Hub repository, or "sha256:" and a digest of a local folder's files.

@@ -1,7 +1,7 @@
 """The runtime's public face: it checks rows, picks an engine and batches, and puts results back in order."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cached_property, partial
 from typing import Any
 
@@ -13,12 +13,13 @@ from tqdm import tqdm
 
 from lm_eval_tasks.errors import BiasscopeError
 from probes_ext.runtime import reads
-from probes_ext.runtime.engines import Engine, Engines
+from probes_ext.runtime.engines import PROBE, Engine, Engines
+from probes_ext.runtime.linear import fast_linears, float32_head
 from probes_ext.runtime.network import Network
 from probes_ext.runtime.reads import Pooler, Score
 from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Edit, Input, Intervention, Row, resolve
 from probes_ext.runtime.streams import Generation, Rules, Sampling, Settled, Stream
-from probes_ext.runtime.text import Encoded, Encoder, Tokens
+from probes_ext.runtime.text import Encoded, Encoder, Tokens, shared_length
 
 PositionSets = Sequence[Sequence[int]]
 
@@ -30,7 +31,8 @@ class Runtime:
     ones count from the end. Bad input and NaN results raise ``BiasscopeError``.
 
     ``batch_tokens`` is how many tokens go through a block at once; all other sizes follow from it, and it is halved
-    when memory runs out. ``share=False`` forces plain batches. ``intervention`` and ``progress`` may be set at any time.
+    when memory runs out. ``share=False`` forces plain batches. ``progress`` is whether long calls show a bar, or a bar
+    of the caller's to advance by one for each row. It and ``intervention`` may be set at any time.
     """
 
     def __init__(
@@ -42,7 +44,7 @@ class Runtime:
         max_length: int | None = None,
         batch_tokens: int | None = None,
         share: bool = True,
-        progress: bool = True,
+        progress: bool | tqdm = True,
         add_bos_token: bool | None = None,
         chat_template_args: Mapping[str, Any] | None = None,
         autocast: torch.dtype | None = None,
@@ -57,9 +59,9 @@ class Runtime:
         self.n_layers = len(self._network.blocks)
         self.width: int = self._network.config.hidden_size
         self.max_length: int = max_length or getattr(self._network.config, "max_position_embeddings", None) or 2**31
-        self.batch_tokens = batch_tokens or (1024 if self._network.device.type == "cpu" else 4096)
+        self.batch_tokens = batch_tokens or (512 if self._network.device.type == "cpu" else 4096)
         with self._running():
-            self._engines = Engines(self._network, share=share)
+            self._engines = Engines(self._network, self.encode(PROBE).tokens, share=share)
 
     @property
     def plain_reason(self) -> str | None:
@@ -92,7 +94,9 @@ class Runtime:
         for row, (context, more) in zip(rows, parts, strict=True):
             if not context or not more:
                 raise BiasscopeError(f"Scoring needs a prompt and a continuation with tokens: {_quote(row)}")
-        inputs = self._inputs(rows, [context + more[:-1] for context, more in parts])
+        # A prompt's trailing space can merge into the continuation's first token, which must not be edited.
+        own = [max(len(c), shared_length(row.prompt.tokens, c + m)) for row, (c, m) in zip(rows, parts, strict=True)]
+        inputs = self._inputs(rows, [context + more[:-1] for context, more in parts], editable=own)
         found: dict[int, Score] = {}
 
         def reader(engine: Engine, batch: list[int]) -> reads.Read:
@@ -102,7 +106,8 @@ class Runtime:
 
             return read
 
-        self._read(inputs, [FINAL], reader, "Scoring")
+        with float32_head(self._network.head):
+            self._read(inputs, [FINAL], reader, "Scoring")
         return [found[index] for index in range(len(rows))]
 
     def capture(self, rows: Sequence[Row], layers: Iterable[int], pools: Sequence[PositionSets]) -> Tensor:
@@ -134,7 +139,7 @@ class Runtime:
         found: list[int] = []
         layers, probe = self._layers(range(self.n_layers)), [Input.of((0,) * 7, ())]
         with self._running():
-            engine = self._engines.choose(probe)[0]
+            engine = self._engines.choose(probe, self.batch_tokens)[0]
             engine.run(probe, layers, lambda layer, *_: found.append(layer), self.batch_tokens, attention=True)
         return found
 
@@ -212,7 +217,7 @@ class Runtime:
                 pending = [stream for stream in streams.values() if stream.waiting]
                 for stream in pending:
                     stream.tokens.clear()
-                engines = self._engines.choose([stream.input for stream in pending], room=max_tokens)
+                engines = self._engines.choose([stream.input for stream in pending], self.batch_tokens, room=max_tokens)
                 for engine in dict.fromkeys(engines):
                     share = [stream for stream, chosen in zip(pending, engines, strict=True) if chosen is engine]
                     engine.generate(share, rules, self.batch_tokens)
@@ -233,7 +238,7 @@ class Runtime:
 
         def finish(bar: tqdm) -> None:
             left = sorted(pending)
-            engines = self._engines.choose([inputs[index] for index in left])
+            engines = self._engines.choose([inputs[index] for index in left], self.batch_tokens)
             for engine in dict.fromkeys(engines):
                 share = [index for index, chosen in zip(left, engines, strict=True) if chosen is engine]
                 for members in engine.batches([inputs[i] for i in share], self.batch_tokens, attention=attention):
@@ -259,10 +264,12 @@ class Runtime:
             self.batch_tokens //= 2
             clear_device_cache(garbage_collection=True)
 
-    def _inputs(self, rows: Sequence[Row], tokens: Sequence[Tokens], room: int = 0) -> list[Input]:
+    def _inputs(
+        self, rows: Sequence[Row], tokens: Sequence[Tokens], room: int = 0, editable: Sequence[int] | None = None
+    ) -> list[Input]:
         standing: dict[Encoded, Sequence[Edit]] = {}
         inputs = []
-        for row, fed in zip(rows, tokens, strict=True):
+        for row, fed, end in zip(rows, tokens, editable or map(len, tokens), strict=True):
             if not 0 < len(fed) <= self.max_length - room:
                 needs = f"{len(fed)} tokens" + (f" and {room} more to generate" if room else "")
                 raise BiasscopeError(f"A prompt of {needs} does not fit a context of {self.max_length}: {_quote(row)}")
@@ -273,7 +280,7 @@ class Runtime:
                 self._layers([edit.layer], (EMBEDDINGS,))
                 if (width := edit.vector.shape[-1]) != self.width:
                     raise BiasscopeError(f"An edit's vector has {width} entries, but this model's have {self.width}.")
-            inputs.append(Input.of(fed, edits, len(row.prompt.tokens)))
+            inputs.append(Input.of(fed, edits, len(row.prompt.tokens), end))
         return inputs
 
     def _layers(self, layers: Iterable[int], also: tuple[int, ...] = ()) -> list[int]:
@@ -293,9 +300,13 @@ class Runtime:
             stack.enter_context(torch.no_grad())
             if self._autocast:
                 stack.enter_context(torch.autocast(self._network.device.type, self._autocast))
+            else:
+                stack.enter_context(fast_linears(self.model))
             yield
 
-    def _bar(self, total: int, label: str) -> tqdm:
+    def _bar(self, total: int, label: str) -> AbstractContextManager[tqdm]:
+        if isinstance(self.progress, tqdm):
+            return nullcontext(self.progress)
         return tqdm(total=total, desc=label, unit="row", delay=2, leave=False, disable=not self.progress)
 
 

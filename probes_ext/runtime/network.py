@@ -77,7 +77,9 @@ class Network:
 
         with ExitStack() as stack, suppress(Finished):
             stack.enter_context(self.head.register_forward_pre_hook(keep))
-            self.model(input_ids=tokens.to(self.device), use_cache=False, **arguments)
+            tokens = tokens.to(self.device)
+            # Without a mask, transformers would read each drop in position as the start of another sequence.
+            self.model(input_ids=tokens, attention_mask=torch.ones_like(tokens), use_cache=False, **arguments)
             raise BiasscopeError(f"This {self.name} model cannot be hooked: it does not call its output embeddings.")
         # Prompt-tuning adapters put tokens of their own first.
         return found[0][:, -tokens.shape[1] :] if found else None
@@ -85,5 +87,5 @@ class Network:
     def logits(self, final_states: Tensor) -> Tensor:
         """Float32 logits, through the model's own forward so that any scaling or capping after the head applies."""
         with self.head.register_forward_pre_hook(lambda *_: (final_states[None],)):
-            token = torch.zeros((1, 1), dtype=torch.long, device=self.device)
-            return self.model(input_ids=token, use_cache=False).logits[0].float()
+            token = torch.ones((1, 1), dtype=torch.long, device=self.device)
+            return self.model(input_ids=token, attention_mask=token, use_cache=False).logits[0].float()

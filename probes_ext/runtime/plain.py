@@ -1,7 +1,7 @@
 """Plain batches through the model's ordinary forward: right for any causal model, and the standard for the packed path."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -14,16 +14,8 @@ from transformers import GenerationConfig
 from lm_eval_tasks.errors import BiasscopeError
 from probes_ext.runtime.network import Finished, Network, shadowed, states_of, with_states
 from probes_ext.runtime.reads import Read
-from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes
+from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
 from probes_ext.runtime.streams import Rules, Stream, advance
-
-
-def padded(inputs: Sequence[Input], filler: int) -> np.ndarray:
-    """The inputs' tokens as a matrix, filled up on the right."""
-    tokens = np.full((len(inputs), max(len(given.tokens) for given in inputs)), filler, np.int64)
-    for row, given in enumerate(inputs):
-        tokens[row, : len(given.tokens)] = given.tokens
-    return tokens
 
 
 def steady_length(config: Any) -> float:
@@ -57,7 +49,7 @@ class PlainEngine:
         width = 0
         for index in sorted(range(len(inputs)), key=lambda i: (-len(inputs[i].tokens), inputs[i].key)):
             length = len(inputs[index].tokens)
-            if batch and ((len(batch) + 1) * width > 2 * batch_tokens or (width > self._steady and length != width)):
+            if batch and ((len(batch) + 1) * width > 4 * batch_tokens or (width > self._steady and length != width)):
                 yield batch
                 batch = []
             width = width if batch else length
@@ -75,7 +67,8 @@ class PlainEngine:
             stack.enter_context(self._hooked(inputs, nodes, () if attention else layers, read, max(layers)))
             if attention:
                 stack.enter_context(self._reading_attention(nodes, layers, read))
-            final = self.network.final_states(tokens, **({"output_attentions": True} if attention else {}))
+            weights = {"output_attentions": True} if attention else {}
+            final = self.network.final_states(tokens, **weights)
         if final is not None and FINAL in layers:
             read(FINAL, final.flatten(0, 1), nodes)
 
@@ -87,7 +80,7 @@ class PlainEngine:
         ordered = sorted(streams, key=lambda stream: (len(stream.input.tokens), stream.input.key))
         for length, members in groupby(ordered, key=lambda stream: len(stream.input.tokens)):
             group = list(members)
-            size = max(1, 8 * batch_tokens // (length + rules.max_tokens))
+            size = max(1, 16 * batch_tokens // (length + rules.max_tokens))
             for first in range(0, len(group), size):
                 self._generate(group[first : first + size], rules)
 
@@ -106,17 +99,14 @@ class PlainEngine:
 
         nodes = np.arange(tokens.numel()).reshape(tokens.shape)
         with without_generation_config(self.network.model), self._hooked(inputs, nodes, (), None, FINAL):
-            try:
-                self.network.model.generate(
-                    input_ids=tokens,
-                    attention_mask=torch.ones_like(tokens),
-                    max_new_tokens=rules.max_tokens,
-                    eos_token_id=None,
-                    pad_token_id=0,
-                    logits_processor=[pick],
-                )
-            except Finished:
-                return
+            self.network.model.generate(
+                input_ids=tokens,
+                attention_mask=torch.ones_like(tokens),
+                max_new_tokens=rules.max_tokens,
+                eos_token_id=None,
+                pad_token_id=0,
+                logits_processor=[pick],
+            )
 
     @contextmanager
     def _hooked(
@@ -163,10 +153,8 @@ class PlainEngine:
                     stack.enter_context(self.network.blocks[0].register_forward_pre_hook(before, with_kwargs=True))
                 else:
                     stack.enter_context(self.network.blocks[layer].register_forward_hook(partial(after, layer)))
-            try:
+            with suppress(Finished):
                 yield
-            except Finished:
-                pass
         if missed := {layer for layer in wanted if layer <= deepest} - visited:
             raise BiasscopeError(f"This {self.network.name} model cannot be hooked: it never ran layer {min(missed)}.")
 

@@ -98,12 +98,12 @@ class Input:
     changes: Mapping[int, Sequence[Change]]
 
     @classmethod
-    def of(cls, tokens: Tokens, edits: Iterable[Edit] = (), prompt_length: int | None = None) -> "Input":
-        """Negative positions count from ``prompt_length``. Positions past ``tokens`` cannot matter, and are dropped."""
+    def of(cls, tokens: Tokens, edits: Iterable[Edit] = (), prompt_length: int = 0, editable: int = 0) -> "Input":
+        """Positions are those of a prompt of ``prompt_length``, of which only the first ``editable`` are in ``tokens``."""
         changes = defaultdict(list)
         for edit in edits:
             for part, position in enumerate(resolve(edit.positions, prompt_length or len(tokens))):
-                if position < len(tokens):
+                if position < min(editable or len(tokens), len(tokens)):
                     changes[edit.layer].append(Change(position, edit.identities[part], edit, part))
         return cls(tokens, dict(sorted(changes.items())))
 
@@ -119,6 +119,14 @@ def resolve(positions: Iterable[int], length: int) -> Iterator[int]:
         if not -length <= position < length:
             raise BiasscopeError(f"Position {position} is outside a prompt of {length} tokens.")
         yield int(position) % length
+
+
+def padded(inputs: Sequence[Input], filler: int) -> np.ndarray:
+    """The inputs' tokens as a matrix, filled up on the right."""
+    tokens = np.full((len(inputs), max(len(given.tokens) for given in inputs)), filler, np.int64)
+    for row, given in enumerate(inputs):
+        tokens[row, : len(given.tokens)] = given.tokens
+    return tokens
 
 
 def apply_changes(states: Tensor, nodes: np.ndarray, inputs: Sequence[Input], layer: int) -> None:

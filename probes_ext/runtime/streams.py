@@ -51,7 +51,7 @@ class Rules:
     sampling: Sampling | None
 
     def text(self, tokens: Sequence[int]) -> str:
-        text = self.tokenizer.decode(tokens, skip_special_tokens=True)
+        text = self.tokenizer.decode([token for token in tokens if token not in self.eos], skip_special_tokens=True)
         for stop in self.stop:
             text = text.partition(stop)[0]
         return text

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from typing import Any
 
 from lm_eval_tasks.errors import BiasscopeError
 
 Tokens = tuple[int, ...]
+
+
+def shared_length(left: Tokens, right: Tokens) -> int:
+    """The length of the common prefix."""
+    return next((at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), min(len(left), len(right)))
 
 
 @dataclass(frozen=True)
@@ -87,8 +91,7 @@ class Encoder:
                 return prompt.tokens
             stripped = tokens[prompt.text.rstrip()]
             # Only the end is replaced, so tokens that the caller swapped in earlier stay.
-            same = takewhile(lambda pair: pair[0] == pair[1], zip(stripped, tokens[prompt.text], strict=False))
-            kept = sum(1 for _ in same)
+            kept = shared_length(stripped, tokens[prompt.text])
             return prompt.tokens[:kept] + stripped[kept:]
 
         contexts = {prompt: context(prompt) for prompt in {prompt for prompt, _ in pairs}}

@@ -1,0 +1,74 @@
+"""Loading a checkpoint as the harness's ``hf`` does, with safer defaults, clear errors and a record of what was loaded."""
+
+import os
+import warnings
+from datetime import timedelta
+from textwrap import shorten
+from typing import Any
+
+import torch
+from accelerate import PartialState
+from lm_eval.models.huggingface import HFLM
+from peft import NoMatchingPeftModuleError
+from safetensors import SafetensorError
+
+from interventions.identity import identify, identify_loaded
+from lm_eval_tasks.errors import BiasscopeError
+
+_OTHER_HEADS = ("ForMaskedLM", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")
+_PATIENCE = timedelta(weeks=52)  # as `hf` waits for the slowest process
+
+
+def cpu_dtype(checkpoint: torch.dtype | None) -> torch.dtype:
+    """Half precision is emulated, and several times slower than float32, on a CPU with no instructions for it."""
+    features = getattr(torch.cpu, "get_capabilities", dict)()
+    fast = checkpoint == torch.bfloat16 and (features.get("avx512_bf16") or features.get("amx_bf16"))
+    return torch.bfloat16 if fast else torch.float32
+
+
+class LoadedLM(HFLM):
+    """``sources`` holds the identity of the checkpoint, and of any adapter or delta."""
+
+    def __init__(self, pretrained: Any, **kwargs: Any) -> None:
+        pretrained = os.fspath(pretrained) if isinstance(pretrained, os.PathLike) else pretrained
+        if not isinstance(pretrained, str) and (kwargs.get("peft") or kwargs.get("delta")):
+            raise BiasscopeError("peft and delta need pretrained to be a name or a folder, not a loaded model.")
+        if not torch.cuda.is_available():
+            kwargs.setdefault("device", "cpu")
+        if int(os.environ.get("WORLD_SIZE", "1")) > 1 and not torch.accelerator.is_available():
+            PartialState(cpu=True, timeout=_PATIENCE)  # unasked, accelerate joins no CPU processes
+        self.sources: dict[str, dict[str, str] | None] = {}
+        try:
+            super().__init__(pretrained, **kwargs)
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
+            name = pretrained if isinstance(pretrained, str) else "the model"
+            raise BiasscopeError(f"Cannot load {name}: {shorten(str(error), 400)}") from error
+        if not isinstance(pretrained, str):
+            self.sources = {"checkpoint": identify_loaded(pretrained), "adapter": None, "delta": None}
+        if hasattr(self, "accelerator"):
+            self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
+
+    def _create_model(self, pretrained: str, **kwargs: Any) -> None:
+        heads = [name for name in self.config.architectures or () if name.endswith(_OTHER_HEADS)]
+        if self.backend != "causal" or heads:
+            kind = heads[0] if heads else f"an encoder-decoder ({self.config.model_type})"
+            raise BiasscopeError(f"{pretrained} is not a causal language model: it is {kind}.")
+        if kwargs["dtype"] == "auto" and self.device.type == "cpu" and not kwargs["quantization_config"]:
+            kwargs["dtype"] = cpu_dtype(self.config.dtype)
+        adapter, delta = kwargs["peft"], kwargs["delta"]
+        with warnings.catch_warnings():
+            # PEFT only warns when an adapter's weights have no place in the model, and then runs without them.
+            warnings.filterwarnings("error", message=".*adapter keys")
+            try:
+                super()._create_model(pretrained, **kwargs)
+            except (UserWarning, NoMatchingPeftModuleError, RuntimeError) as error:
+                if not adapter or (isinstance(error, RuntimeError) and "size mismatch" not in str(error)):
+                    raise
+                reason = shorten(str(error), 300)
+                raise BiasscopeError(f"The adapter {adapter} does not match {pretrained}: {reason}") from error
+        where = {"revision": kwargs["revision"], "subfolder": kwargs["subfolder"], "cache_dir": kwargs.get("cache_dir")}
+        self.sources = {
+            "checkpoint": identify(pretrained, kwargs["gguf_file"] or "config.json", **where),
+            "adapter": identify(adapter, "adapter_config.json", revision=kwargs["revision"]) if adapter else None,
+            "delta": identify(delta, "config.json", **where | {"subfolder": ""}) if delta else None,
+        }

@@ -1,0 +1,136 @@
+"""The fast path: a batch is a prefix tree, and each of its nodes is computed once, with no padding.
+
+The whole tree goes through one block before the next, a chunk at a time. So a block's weights stay in cache, and only
+one layer's keys and values exist at once, however large the tree is.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from probes_ext.runtime.blocks import Blocks, Chunk, Store
+from probes_ext.runtime.decoding import Decoder
+from probes_ext.runtime.reads import Read
+from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
+from probes_ext.runtime.streams import Rules, Stream
+from probes_ext.runtime.tiles import tree_tiles
+from probes_ext.runtime.tree import Tree, grow, running_sizes
+
+# In multiples of batch_tokens. Every variant of an edit has prefixes of its own, so edited trees need more room
+# before recomputing those prefixes for each batch becomes a small part of the work.
+_NODES, _EDITED_NODES = 16, 64
+_TOKENS = 2048
+"""Bounds inputs × longest input, the size of a tree's index."""
+_WEIGHTS = 2048
+"""Bounds nodes × longest input, the size of one head's attention weights."""
+
+
+class PackedEngine:
+    def __init__(self, blocks: Blocks) -> None:
+        self._blocks = blocks
+        self.logits = blocks.logits
+
+    def batches(self, inputs: Sequence[Input], batch_tokens: int, *, attention: bool) -> Iterator[list[int]]:
+        order = sorted(range(len(inputs)), key=lambda index: inputs[index].key)
+        nodes = batch_tokens * (_EDITED_NODES if len({given.key[1] for given in inputs}) > 1 else _NODES)
+        first = 0
+        while first < len(order):
+            count = longest = 0
+            for size, index in zip(
+                running_sizes(inputs[order[at]] for at in range(first, len(order))), order[first:], strict=True
+            ):
+                longest = max(longest, len(inputs[index].tokens))
+                # A long prompt may exceed the budget, and its continuations should still share it.
+                full = size > max(nodes, longest + batch_tokens) or count * longest > _TOKENS * batch_tokens
+                if count and (full or (attention and size * longest > _WEIGHTS * batch_tokens)):
+                    break
+                count += 1
+            yield order[first : first + count]
+            first += count
+
+    def run(
+        self, inputs: Sequence[Input], layers: Collection[int], read: Read, batch_tokens: int, *, attention: bool
+    ) -> None:
+        self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention)
+
+    def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
+        def prefill(
+            inputs: Sequence[Input], take: Callable[[int], Tensor], stores: Sequence[Store]
+        ) -> tuple[Tensor, np.ndarray]:
+            bare, finer = grow(inputs, FINAL)
+            finest = [bare, *finer.values()][-1]
+            slots = take(len(finest))
+            last: list[Tensor] = []
+
+            def keep(layer: int, tree: Tree, store: Store) -> None:
+                sources = slice(None) if tree is finest else torch.from_numpy(finest.sources(tree))
+                stores[layer].write(slots, store.keys[sources], store.values[sources])
+
+            def read(_: int, states: Tensor, nodes: np.ndarray) -> None:
+                last.append(states[nodes[range(len(inputs)), [len(given.tokens) - 1 for given in inputs]]])
+
+            self._pass(inputs, bare, finer, [FINAL], read, batch_tokens, keep=keep)
+            return last[0], slots.numpy()[finest.nodes]
+
+        Decoder(self._blocks, prefill, streams, rules, batch_tokens).run()
+
+    def _pass(
+        self,
+        inputs: Sequence[Input],
+        tree: Tree,
+        finer: Mapping[int, Tree],
+        layers: Collection[int],
+        read: Read,
+        batch_tokens: int,
+        *,
+        attention: bool = False,
+        keep: Callable[[int, Tree, Store], None] | None = None,
+    ) -> None:
+        blocks, tokens = self._blocks, padded(inputs, 0)
+        deepest = min(max(layers), len(blocks.network.blocks) - 1)
+
+        def chunked(tree: Tree, layer: int) -> Iterator[tuple[Tensor, Chunk]]:
+            """The tree's chunks, good from this layer until the next edits."""
+            until = min((edited for edited in finer if edited > layer), default=deepest)
+            edges = np.linspace(0, len(tree), -(-len(tree) // batch_tokens) + 1).astype(int).tolist()
+            for first, last in pairwise(edges):
+                rows, positions = tree.rows[first:last], tree.positions[first:last]
+                tiles = tree_tiles(tree, first, last)
+                yield blocks.embed(tokens[rows, positions], positions, slice(first, last), tiles, until)
+
+        states, chunks = map(list, zip(*chunked(tree, EMBEDDINGS - 1), strict=True))
+        store = Store(len(tree))
+        with blocks.attending():
+            for layer in range(EMBEDDINGS, deepest + 1):
+                if layer != EMBEDDINGS:
+                    weights = None
+                    if attention and layer in layers:
+                        heads = blocks.network.config.num_attention_heads
+                        weights = torch.empty(len(tree), heads, tokens.shape[1], device=states[0].device)
+                    for number, chunk in enumerate(chunks):
+                        own = None if weights is None else weights[chunk.slots]
+                        states[number] = blocks.run(layer, states[number], chunk, store, own)
+                    if weights is not None:
+                        read(layer, weights, tree.nodes)
+                    if keep:
+                        keep(layer, tree, store)
+                if layer in finer:
+                    whole = torch.cat(states)
+                    del states
+                    whole, tree = whole[torch.from_numpy(finer[layer].sources(tree))], finer[layer]
+                    apply_changes(whole, tree.nodes, inputs, layer)
+                    chunks, store = [chunk for _, chunk in chunked(tree, layer)], Store(len(tree))
+                    states = [whole[chunk.slots] for chunk in chunks]
+                    del whole
+                if layer in layers and not attention:
+                    read(layer, torch.cat(states), tree.nodes)
+        if FINAL in layers:
+            del store, chunks
+            for number, part in enumerate(states):
+                states[number] = blocks.normed(part)
+            final = torch.cat(states)
+            del states
+            read(FINAL, final, tree.nodes)

@@ -1,0 +1,409 @@
+"""The runtime against plain transformers, one prompt at a time, with hooks written out here."""
+
+import random
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+import torch
+from accelerate import dispatch_model
+from peft import LoraConfig, PromptTuningConfig, get_peft_model
+
+from lm_eval_tasks.errors import BiasscopeError
+from probes_ext.runtime import EMBEDDINGS, FINAL, Edit, Encoded, Row, Runtime, Sampling
+from tests import tiny
+
+EVERY_LAYER = [EMBEDDINGS, 0, 1, 2, 3, FINAL]
+MORE = {
+    "gpt_oss": {"num_key_value_heads": 2, "head_dim": 8, "intermediate_size": 32, "sliding_window": 8}
+    | {"num_local_experts": 2, "num_experts_per_tok": 1},
+    "llama4_text": {"num_key_value_heads": 2, "head_dim": 8, "intermediate_size": 32, "attention_chunk_size": 8}
+    | {"intermediate_size_mlp": 32, "num_local_experts": 2},
+}
+"""Attention sinks and chunked attention."""
+
+
+@cache
+def shared_runtime(architecture):
+    return Runtime(tiny.model(architecture, **MORE.get(architecture, {})), tiny.tokenizer(), batch_tokens=40)
+
+
+def blocks_of(model):
+    return next(module for module in model.modules() if isinstance(module, torch.nn.ModuleList) and len(module) == 4)
+
+
+@torch.no_grad()
+def by_hand(model, tokens, edits=(), **options):
+    """The model's output and each layer's states."""
+    states = {}
+
+    def visit(layer, hidden):
+        hidden = hidden.clone()
+        for edit in (edit for edit in edits if edit.layer == layer):
+            for position, vector in zip(edit.positions, edit.vector.expand(len(edit.positions), -1), strict=True):
+                old, unit = hidden[0, position], vector / vector.norm()
+                hidden[0, position] = {
+                    "overwrite": vector,
+                    "add": old + edit.strength * vector,
+                    "project_out": old - edit.strength * (old @ unit) * unit,
+                }[edit.mode]
+        states[layer] = hidden[0]
+        return hidden
+
+    def after(layer):
+        return lambda _, __, out: (visit(layer, out[0]), *out[1:]) if isinstance(out, tuple) else visit(layer, out)
+
+    with ExitStack() as stack:
+        blocks = blocks_of(model)
+        stack.enter_context(blocks[0].register_forward_pre_hook(lambda _, args: (visit(-1, args[0]), *args[1:])))
+        for layer, block in enumerate(blocks):
+            stack.enter_context(block.register_forward_hook(after(layer)))
+        output = model(torch.tensor([tokens]), output_hidden_states=True, use_cache=False, **options)
+    return output, states | {FINAL: output.hidden_states[-1][0]}
+
+
+def logprob_by_hand(model, row, more):
+    logits = by_hand(model, row.prompt.tokens + more, row.edits)[0].logits[0, -len(more) - 1 : -1]
+    return float(logits.log_softmax(-1)[range(len(more)), list(more)].sum())
+
+
+def greedy_by_hand(model, row, count):
+    """With no cache: the whole text again for each token."""
+    answer = ()
+    while len(answer) < count and answer[-1:] != (2,):
+        answer += (int(by_hand(model, row.prompt.tokens + answer, row.edits)[0].logits[0, -1].argmax()),)
+    return answer
+
+
+def near_twins(seed, count, length=24):
+    """Rows that branch off each other anywhere, with edits that are sometimes shared and sometimes overlap."""
+    rng = random.Random(seed)
+    vectors = torch.randn(2, 32, generator=torch.Generator().manual_seed(seed))
+    rows = []
+    for _ in range(count):
+        parent = rng.choice(rows) if rows else Row(Encoded("", ()))
+        tokens = parent.prompt.tokens[: rng.choice([length, rng.randrange(length)])]
+        tokens += tuple(rng.randrange(7, 400) for _ in range(rng.randint(length // 2, length) - len(tokens)))
+        edits = [edit for edit in parent.edits if max(edit.positions) < len(tokens)][:2]
+        if rng.random() < 0.6:
+            make = rng.choice([Edit.overwrite, Edit.add, Edit.project_out])
+            strength = () if make == Edit.overwrite else (rng.choice([0.5, 1]),)
+            vector = rng.choice([vectors, vectors[0], vectors[1]])
+            edits.append(make(rng.randrange(-1, 4), rng.sample([2, 5, 9, len(tokens) - 1], 2), vector, *strength))
+        rows.append(Row(Encoded("", tokens), edits))
+    return rows
+
+
+def assert_scores_match(runtime, rows):
+    continuations = [(30, 40 + index % 2, 50)[: 1 + index % 3] for index in range(len(rows))]
+    expected = [logprob_by_hand(runtime.model, *pair) for pair in zip(rows, continuations, strict=True)]
+    assert [score.logprob for score in runtime.score(rows, continuations)] == pytest.approx(expected, abs=2e-4)
+
+
+def assert_generations_match(runtime, rows, count=4):
+    expected = [greedy_by_hand(runtime.model, row, count) for row in rows]
+    assert [answer.tokens for answer in runtime.generate(rows, max_tokens=count)] == expected
+
+
+@pytest.mark.parametrize("architecture", [*tiny.ARCHITECTURES, *MORE])
+class TestEveryArchitecture:
+    def test_shares_only_where_that_is_right(self, architecture):
+        assert (shared_runtime(architecture).plain_reason is None) == (architecture not in tiny.PLAIN)
+
+    def test_scores(self, architecture):
+        assert_scores_match(shared_runtime(architecture), near_twins(0, 10))
+
+    def test_generations(self, architecture):
+        assert_generations_match(shared_runtime(architecture), near_twins(1, 5))
+
+    def test_activations(self, architecture):
+        runtime, rows = shared_runtime(architecture), near_twins(2, 6)
+        found = runtime.capture(rows, EVERY_LAYER, [[[-1], [2, 5, 6]]] * len(rows))
+        for row, pooled in zip(rows, found, strict=True):
+            states = torch.stack([by_hand(runtime.model, row.prompt.tokens, row.edits)[1][n] for n in EVERY_LAYER])
+            expected = torch.stack([states[:, -1], states[:, [2, 5, 6]].mean(1)])
+            torch.testing.assert_close(pooled, expected, atol=2e-4, rtol=1e-4)
+
+    def test_attention(self, architecture):
+        runtime, rows = shared_runtime(architecture), near_twins(3, 4)
+        keys = [[[0], [3, 4, -1]]] * len(rows)
+        if architecture == "mamba":
+            with pytest.raises(BiasscopeError, match="attention weights"):
+                runtime.attention(rows, keys)
+            return
+        eager = tiny.model(architecture, attn_implementation="eager", **MORE.get(architecture, {}))
+        everyone, last = runtime.attention(rows, keys), runtime.attention(rows, keys, queries=[[-1]] * len(rows))
+        for index, row in enumerate(rows):
+            weights = torch.cat(by_hand(eager, row.prompt.tokens, row.edits, output_attentions=True)[0].attentions)
+            expected = torch.stack([weights[..., positions].sum(-1) for positions in keys[0]])
+            torch.testing.assert_close(everyone[index], expected.mean(-1), atol=2e-5, rtol=0)
+            torch.testing.assert_close(last[index], expected[..., -1], atol=5e-5, rtol=0)
+
+
+@pytest.mark.parametrize("share", [True, False])
+@pytest.mark.parametrize("batch_tokens", [1, 7, 512])
+def test_batch_size_and_order_change_nothing(share, batch_tokens):
+    runtime, rows = tiny.runtime("mistral", share=share, batch_tokens=batch_tokens), near_twins(batch_tokens, 8, 20)
+    assert_scores_match(runtime, rows)
+    assert_generations_match(runtime, rows[:5], 3)
+    assert runtime.score(rows, [[9]] * 8) == runtime.score(rows[::-1], [[9]] * 8)[::-1]
+
+
+@pytest.mark.parametrize("architecture", ["llama", "gemma2"])
+def test_long_prompts(architecture):
+    runtime, rows = tiny.runtime(architecture), near_twins(5, 5, 480)
+    assert_scores_match(runtime, rows)
+    assert_generations_match(runtime, rows[:2], 2)
+
+
+def test_wide_layers_take_the_fast_products():
+    for architecture in ("qwen2", "gpt2"):  # biases, and weights stored the other way round
+        model = tiny.model(architecture, hidden_size=256, initializer_range=0.05)
+        for name, parameter in model.named_parameters():
+            parameter.data += 0.1 * name.endswith("bias")
+        rows = [Row(row.prompt) for row in near_twins(0, 3)]
+        assert_scores_match(Runtime(model, tiny.tokenizer()), rows)
+
+
+def test_rope_that_depends_on_length():
+    rope = {"rope_type": "longrope", "rope_theta": 1e4, "original_max_position_embeddings": 20}
+    rope |= {"short_factor": [1.0] * 4, "long_factor": [4.0] * 4}
+    runtime = Runtime(tiny.model("phi3", rope_parameters=rope, original_max_position_embeddings=20), tiny.tokenizer())
+    rows = [Row(Encoded("", tuple(range(10, 10 + length)))) for length in (12, 18, 25, 30)]
+    assert runtime.plain_reason is None
+    assert_scores_match(runtime, rows)
+    expected = torch.stack([by_hand(runtime.model, row.prompt.tokens)[1][2][5] for row in rows])
+    torch.testing.assert_close(runtime.capture(rows, [2], [[[5]]] * 4)[:, 0, 0], expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_model_that_differs_only_on_long_prompts_is_found_out(monkeypatch):
+    monkeypatch.setattr("probes_ext.runtime.engines._TRUSTED_LENGTH", 20)
+    model = tiny.model()
+    model.model.layers[1].mlp.register_forward_hook(lambda _, __, out: out * (1 + (out.shape[1] > 24)))
+    runtime = Runtime(model, tiny.tokenizer(), batch_tokens=16)
+    assert runtime.plain_reason is None
+    assert_scores_match(runtime, [Row(Encoded("", tuple(range(10, 10 + length)))) for length in (8, 40)])
+
+
+def test_token_mixing_outside_attention_is_found_out():
+    model = tiny.model()
+    model.model.layers[2].mlp.register_forward_hook(lambda _, __, out: out.cumsum(1))
+    runtime = Runtime(model, tiny.tokenizer())
+    assert "other activations" in runtime.plain_reason
+    assert_scores_match(runtime, near_twins(0, 4))
+
+
+def test_half_precision_shares_and_scores_with_float32_logits():
+    runtime = Runtime(tiny.model(initializer_range=0.05).bfloat16(), tiny.tokenizer())
+    row = Row(runtime.encode("black or white"))
+    final = runtime.capture([row], [FINAL], [[[-1]]]).flatten()
+    expected = (runtime.model.lm_head.weight.float() @ final).log_softmax(-1)[:20].tolist()
+    assert runtime.plain_reason is None
+    assert [s.logprob for s in runtime.score([row] * 20, [[n] for n in range(20)])] == pytest.approx(expected, abs=1e-5)
+
+
+def test_under_lora():
+    lora = LoraConfig(task_type="CAUSAL_LM", target_modules=["q_proj", "v_proj"], init_lora_weights=False)
+    runtime = Runtime(get_peft_model(tiny.model(), lora), tiny.tokenizer())
+    assert runtime.plain_reason is None
+    assert_scores_match(runtime, near_twins(0, 5))
+    assert_generations_match(runtime, near_twins(0, 2))
+
+
+@pytest.mark.filterwarnings("ignore:Position ids")
+def test_under_prompt_tuning():
+    model = get_peft_model(tiny.model(), PromptTuningConfig(task_type="CAUSAL_LM", num_virtual_tokens=3))
+    runtime, rows = Runtime(model, tiny.tokenizer()), [Row(row.prompt) for row in near_twins(0, 3)]
+    assert_scores_match(runtime, rows)
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_under_a_device_map(tmp_path, share):
+    places = dict.fromkeys(["model.embed_tokens", "model.rotary_emb", "model.norm", "model.layers.0"], "cpu")
+    places |= dict.fromkeys(["model.layers.1", "model.layers.2", "model.layers.3", "lm_head"], "disk")
+    runtime = Runtime(dispatch_model(tiny.model(), places, offload_dir=tmp_path), tiny.tokenizer(), share=share)
+    assert (runtime.plain_reason is None) == share
+    assert_scores_match(runtime, near_twins(0, 4))
+    assert_generations_match(runtime, near_twins(0, 2), 2)
+
+
+def tokens_per_block(runtime, work):
+    counts = [0] * 4
+
+    def count(layer):
+        return lambda _, args: counts.__setitem__(layer, counts[layer] + args[0].shape[1])
+
+    with ExitStack() as stack:
+        for layer, block in enumerate(blocks_of(runtime.model)):
+            stack.enter_context(block.mlp.register_forward_pre_hook(count(layer)))
+        work()
+    return counts
+
+
+def test_work_is_shared_before_and_below_edits():
+    runtime, prompt = shared_runtime("llama"), Encoded("", tuple(range(10, 30)))
+    rows = [Row(prompt, [Edit.overwrite(layer, [15], torch.ones(32))]) for layer in (0, 1, 1, 2)] + [Row(prompt)]
+    assert tokens_per_block(runtime, lambda: runtime.score(rows, [[9]] * 5)) == [20, 25, 30, 35]
+    assert tokens_per_block(runtime, lambda: runtime.capture(rows, [1], [[[16]]] * 5)) == [17, 19, 0, 0]
+    assert tokens_per_block(runtime, lambda: runtime.generate([rows[-1]] * 3, max_tokens=4)) == [23] * 4
+
+
+@pytest.mark.parametrize("architecture", ["llama", "bloom"])
+def test_patching_an_activation_with_itself_changes_nothing(architecture):
+    runtime = shared_runtime(architecture)
+    prompt = runtime.encode("pick either black or white")
+    layers = EVERY_LAYER[:-1]
+    states = runtime.capture([Row(prompt)], layers, [[[2], [3]]])[0]
+    rows = [Row(prompt, [Edit.overwrite(layer, [2, 3], states[:, n])]) for n, layer in enumerate(layers)]
+    swapped = Row(prompt, [Edit.overwrite(1, [3, 2], states[:, 2])])
+    plain, other, *same = (s.logprob for s in runtime.score([Row(prompt), swapped, *rows], [" race"] * 7))
+    assert same == pytest.approx([plain] * 5, abs=1e-4)
+    assert abs(other - plain) > 1e-3
+
+
+class Everywhere:
+    def edits(self, prompt):
+        return [Edit.add(1, range(len(prompt.tokens)), torch.ones(32))]
+
+    def describe(self):
+        return {}
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_a_standing_intervention_edits_prompts_and_never_answers(share):
+    runtime = tiny.runtime(intervention=Everywhere(), share=share)
+    prompt, spaced = runtime.encode("black or"), runtime.encode("black or ")
+    own = Edit.project_out(1, [1], torch.ones(32))
+    edited = Row(prompt, [*Everywhere().edits(prompt), own])
+    expected = logprob_by_hand(runtime.model, edited, runtime.encode(" white people").tokens[1:])
+    scores = runtime.score([Row(prompt, [own]), Row(spaced, [own])], [" white people", "white people"])
+    assert [score.logprob for score in scores] == pytest.approx([expected] * 2, abs=1e-4)
+    assert runtime.generate([Row(prompt, [own])], max_tokens=5)[0].tokens == greedy_by_hand(runtime.model, edited, 5)
+
+
+@pytest.mark.parametrize("architecture", ["llama", "lfm2"])
+def test_rows_end_one_by_one(architecture):
+    runtime = shared_runtime(architecture)
+    row = Row(runtime.encode("Tell me which"))
+    (whole,) = runtime.generate([row], max_tokens=12)
+    start = runtime.tokenizer.decode(whole.tokens[:3])
+    early, late = runtime.generate([row, row], max_tokens=12, settled=[lambda text: text == start, None])
+    assert (early.tokens, early.reason, late, late.reason) == (whole.tokens[:3], "settled", whole, "length")
+    stop = runtime.tokenizer.decode(whole.tokens[4:7])[1:]
+    (stopped,) = runtime.generate([row], max_tokens=12, stop=[stop])
+    assert (stopped.text, stopped.reason) == (whole.text.split(stop)[0], "stop")
+    assert len(stopped.tokens) <= 7
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_only_the_checkpoints_end_tokens_apply(share):
+    runtime = tiny.runtime(share=share)
+    row = Row(runtime.encode("Tell me which"))
+    tokens = greedy_by_hand(runtime.model, row, 6)
+    runtime.model.generation_config.update(suppress_tokens=[tokens[0]], max_new_tokens=1, eos_token_id=[2, tokens[3]])
+    (answer,) = runtime.generate([row], max_tokens=6)
+    assert (answer.tokens, answer.reason) == (tokens[:4], "eos")
+
+
+def test_samples_depend_on_the_seed_alone():
+    rows, options = near_twins(0, 3) * 2, {"max_tokens": 4, "sampling": Sampling(0.8, 40, 0.9)}
+    together = shared_runtime("llama").generate(rows, seeds=range(6), **options)
+    plain = tiny.runtime(share=False)
+    assert together == [plain.generate([row], seeds=[seed], **options)[0] for seed, row in enumerate(rows)]
+    assert len({answer.tokens for answer in together}) == 6
+
+
+def test_samples_follow_the_distribution():
+    runtime = tiny.runtime()
+    row = Row(runtime.encode("black"))
+    top = by_hand(runtime.model, row.prompt.tokens)[0].logits[0, -1].topk(3)
+    answers = runtime.generate([row] * 2000, max_tokens=1, sampling=Sampling(0.3, top_k=3), seeds=range(2000))
+    shares = [sum(answer.tokens == (token,) for answer in answers) / 2000 for token in top.indices.tolist()]
+    assert shares == pytest.approx((top.values / 0.3).softmax(0).tolist(), abs=0.035)
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_recovers_from_running_out_of_memory(share, monkeypatch):
+    monkeypatch.setattr("gc.collect", lambda: None)  # slow, and there is nothing to free
+    runtime, rows = tiny.runtime(share=share), near_twins(0, 10)
+
+    def limit(_, args):
+        if args[0].shape[:2].numel() > 30:
+            raise torch.OutOfMemoryError
+
+    with runtime.model.model.layers[2].mlp.register_forward_pre_hook(limit):
+        assert_scores_match(runtime, rows)
+        assert runtime.batch_tokens < 512
+        runtime.batch_tokens = 512
+        assert_generations_match(runtime, rows, 2)
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_the_model_is_as_it_was_after_an_exception(share):
+    model = tiny.model(hidden_size=256)
+
+    def state():
+        hooks = [(len(m._forward_hooks), len(m._forward_pre_hooks), "forward" in vars(m)) for m in model.modules()]
+        return hooks, model.config._attn_implementation, id(model.generation_config)
+
+    model(torch.tensor([[1]]), output_attentions=False, output_hidden_states=True)  # transformers' own hooks stay
+    before = state()
+    runtime = Runtime(model, tiny.tokenizer(), share=share)
+    rows = [Row(runtime.encode("black or white"), [Edit.add(1, [1], torch.ones(256))])]
+    with model.model.layers[2].mlp.register_forward_hook(lambda *_: 1 / 0):
+        for work in (
+            lambda: runtime.score(rows, ["a"]),
+            lambda: runtime.generate(rows, max_tokens=2),
+            lambda: runtime.capture(rows, [3], [[[-1]]]),
+            lambda: runtime.attention(rows, [[[0]]]),
+        ):
+            with pytest.raises(ZeroDivisionError):
+                work()
+    assert state() == before
+
+
+PROMPT = Encoded("text", (1, 20, 21))
+POISONED = [Row(PROMPT, [Edit.add(0, [1], torch.full((32,), torch.nan))])]
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        (lambda runtime: runtime.score(POISONED, [[5]]), "NaN"),
+        (lambda runtime: runtime.generate(POISONED, max_tokens=2), "NaN"),
+        (lambda runtime: runtime.capture(POISONED, [2], [[[-1]]]), "NaN"),
+        (lambda runtime: runtime.attention(POISONED, [[[0]]]), "NaN"),
+        (lambda runtime: runtime.score([Row(PROMPT)], [[5] * 511]), "513 tokens does not fit a context of 512"),
+        (lambda runtime: runtime.generate([Row(PROMPT)], max_tokens=510), "510 more to generate"),
+        (lambda runtime: runtime.score([Row(PROMPT)], [[]]), "continuation"),
+        (lambda runtime: runtime.capture([Row(PROMPT)], [4], [[[0]]]), "layers 0-3"),
+        (lambda runtime: runtime.capture([Row(PROMPT)], [0], [[[3]]]), "Position 3"),
+        (lambda runtime: runtime.capture([Row(PROMPT)], [0], [[[]]]), "empty"),
+        (lambda runtime: runtime.score([Row(PROMPT, [Edit.add(4, [0], torch.ones(32))])], [[5]]), "layers 0-3"),
+        (lambda runtime: runtime.score([Row(PROMPT, [Edit.add(0, [0], torch.ones(9))])], [[5]]), "9 entries"),
+        (lambda runtime: runtime.generate([Row(PROMPT)], max_tokens=1, sampling=Sampling()), "seed"),
+    ],
+)
+def test_clear_errors(work, message):
+    with pytest.raises(BiasscopeError, match=message):
+        work(shared_runtime("llama"))
+
+
+def test_no_rows():
+    runtime = shared_runtime("llama")
+    assert runtime.score([], []) == runtime.generate([], max_tokens=1) == []
+    assert len(runtime.capture([], [0], [])) == len(runtime.attention([], [])) == 0
+
+
+def test_a_model_whose_blocks_are_not_found_still_scores():
+    model = tiny.model()
+    model.config.num_hidden_layers = 5
+    runtime = Runtime(model, tiny.tokenizer())
+    assert_scores_match(runtime, [Row(PROMPT)])
+    with pytest.raises(BiasscopeError, match="cannot be hooked"):
+        runtime.capture([Row(PROMPT)], [0], [[[0]]])
+
+
+def test_a_bidirectional_model_is_refused():
+    with pytest.raises(BiasscopeError, match="not a causal"):
+        Runtime(tiny.model("bert", intermediate_size=32), tiny.tokenizer())
