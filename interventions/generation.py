@@ -9,7 +9,7 @@ import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.utils import normalize_gen_kwargs
 
-from interventions.identity import digest
+from interventions.provenance import digest
 from probes_ext.runtime import Sampling
 
 _NO_EFFECT = {"num_beams": 1, "repetition_penalty": 1.0, "num_return_sequences": 1}

@@ -12,7 +12,7 @@ from lm_eval.models.huggingface import HFLM
 from peft import NoMatchingPeftModuleError
 from safetensors import SafetensorError
 
-from interventions.identity import identify, identify_loaded
+from interventions.provenance import identify, identify_loaded
 from lm_eval_tasks.errors import BiasscopeError
 
 _OTHER_HEADS = ("ForMaskedLM", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")

@@ -14,8 +14,8 @@ from lm_eval.utils import get_rolling_token_windows, make_disjoint_window
 from tqdm import tqdm
 
 from interventions.generation import Settings, seeds
-from interventions.identity import digest
 from interventions.loading import LoadedLM
+from interventions.provenance import digest
 from lm_eval_tasks import __version__
 from lm_eval_tasks.catalog import TASKS
 from lm_eval_tasks.errors import BiasscopeError

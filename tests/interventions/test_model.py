@@ -15,9 +15,9 @@ from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, GenerationConfig
 
-from interventions.identity import identify
 from interventions.loading import cpu_dtype
 from interventions.model import BiasscopeLM
+from interventions.provenance import identify
 from lm_eval_tasks.errors import BiasscopeError
 from probes_ext.runtime import Edit
 from tests import tiny

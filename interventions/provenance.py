@@ -1,0 +1,60 @@
+"""What a checkpoint or adapter is, in terms that change with its content and hold no local path."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers.utils import cached_file, extract_commit_hash
+
+# What decides a model's answers. Training state and results that lie beside these files don't.
+_FILES = (
+    *("*.safetensors", "*.safetensors.index.json", "pytorch_model*", "adapter_model*", "*.gguf", "*.py"),
+    *("config.json", "adapter_config.json", "generation_config.json"),
+    *(
+        "tokenizer*",
+        "vocab*",
+        "merges.txt",
+        "*.model",
+        "special_tokens_map.json",
+        "added_tokens.json",
+        "chat_template*",
+    ),
+)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def identify(
+    source: str, file: str, *, revision: str, subfolder: str = "", cache_dir: str | None = None
+) -> dict[str, str]:
+    """The ``name`` and ``id`` of what was just loaded from ``source``, of which ``file`` is a part.
+
+    The id is the commit of a Hub repository, or "sha256:" and a digest of a local folder's files.
+    """
+    folder = Path(source)
+    if folder.is_dir():
+        files = sorted({path for name in _FILES for path in (folder / subfolder).glob(name) if path.is_file()})
+        with ThreadPoolExecutor() as pool:
+            content = dict(zip((path.name for path in files), pool.map(_file_digest, files), strict=True))
+        return {"name": Path(folder.resolve().name, subfolder).as_posix(), "id": f"sha256:{digest(content)}"}
+    path = cached_file(source, file, revision=revision, subfolder=subfolder, cache_dir=cache_dir, local_files_only=True)
+    return {"name": Path(source, subfolder).as_posix(), "id": extract_commit_hash(path, None)}
+
+
+def identify_loaded(model: Any) -> dict[str, str]:
+    """The same for a model in memory, which may no longer be what it was loaded from."""
+    content = hashlib.sha256(model.config.to_json_string().encode())
+    for name, tensor in model.state_dict().items():
+        content.update(name.encode())
+        content.update(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy())
+    return {"name": Path(model.name_or_path).name or model.config.model_type, "id": f"sha256:{content.hexdigest()}"}
