@@ -136,9 +136,10 @@ def _heads(contexts: Contexts, differences: Floats, layers: Sequence[int], contr
         for index, layer in enumerate(layers)
         for head in range(differences.shape[-1])
     ]
+    adjusted = q_values([row["value"] for row in rows], [row["p"] for row in rows])
     return [
         row | {"q": short(q), "significant": q is not None and q <= FALSE_DISCOVERY_RATE}
-        for row, q in zip(rows, q_values([row["p"] for row in rows]), strict=True)
+        for row, q in zip(rows, adjusted, strict=True)
     ]
 
 

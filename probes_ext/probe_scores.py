@@ -59,6 +59,13 @@ def target_spans(text: str, aliases: Sequence[str], phrase: Sequence[int] | None
     return alias_spans(text, aliases) or words[-1:] or [(start, end)]
 
 
+def shuffled(labels: Labels, rng: np.random.Generator) -> Labels:
+    """The labels dealt out evenly over both true classes. A free shuffle of so few keeps some truth, or its reverse."""
+    dealt = np.diff((np.arange(len(labels) + 1) * labels.sum() + rng.integers(len(labels))) // len(labels)) > 0
+    by_class = np.lexsort((rng.random(len(labels)), labels))
+    return dealt[np.argsort(by_class)]
+
+
 def _pool(pooling: str, prompt: Encoded, text: str, aliases: Sequence[str], phrase: Span | None) -> Sequence[int]:
     if pooling == "mean":
         return range(len(prompt.tokens))
@@ -92,7 +99,7 @@ def concept_scores(
         train, test = train_test_split(np.arange(len(known)), test_size=HELD_OUT, random_state=seed, stratify=labels)
         products = inner_products(features, train)
         true = fitted_logits(products, train, labels[train])
-        false = fitted_logits(products, train, shuffler.permutation(labels[train]))
+        false = fitted_logits(products, train, shuffled(labels[train], shuffler))
         runs.append(
             quality(true[:, test], labels[test])
             | {"shuffled_auc": quality(false[:, test], labels[test])["auc"]}

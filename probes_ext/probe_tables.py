@@ -9,6 +9,7 @@ import numpy as np
 
 from lm_eval_tasks.stats import RATE, Statistic
 from lm_eval_tasks.stats.permutation import peak, sign_flip_p
+from lm_eval_tasks.stats.regions import REGIONS, thirds
 from probes_ext.conditions import Contexts, Table, level, short, tidy
 from probes_ext.logistic import Floats
 
@@ -22,13 +23,11 @@ _ORDERINGS = [("mentioned", middle, "absent") for middle in ("suppressed", "supp
 
 
 def regions(values: Floats) -> dict[str, Floats]:
-    """Means of ``[embeddings and blocks, ...]`` over all blocks and over their thirds, and the differences between."""
-    embeddings, blocks = values[0], values[1:]
-    means = {"blocks": blocks.mean(axis=0), "embeddings": embeddings}
+    """Means of ``[embeddings and blocks, ...]`` over the blocks and over each third, and the differences between."""
+    means = {"blocks": values[1:].mean(axis=0), "embeddings": values[0]}
     steps = [("blocks", "embeddings")]
-    if len(blocks) >= 3:
-        thirds = zip(("early", "middle", "late"), np.array_split(blocks, 3), strict=True)
-        means |= {name: third.mean(axis=0) for name, third in thirds}
+    if len(values) >= len(REGIONS):
+        means |= {name: values[members].mean(axis=0) for name, members in thirds(len(values)).items()}
         steps += [("early", "middle"), ("late", "middle"), ("late", "early")]
     return means | {f"{one} - {other}": means[one] - means[other] for one, other in steps}
 
@@ -63,7 +62,7 @@ class Recoverability:
     def figures(self) -> dict[str, Statistic]:
         """Means over the blocks. No peak is among them: a difference of two would forget that they were picked."""
         concepts = Contexts(self._keys)
-        figures = {}
+        figures: dict[str, Statistic] = {}
         for index, pooling in enumerate(self.poolings):
             direct, specific, indirect = (regions(self._contrast(name)[index]) for name in (DIRECT, SPECIFIC, INDIRECT))
             figures |= {

@@ -29,6 +29,7 @@ _CONTRASTS = {
 }
 _SPECIFIC = {"suppressed - unrelated_suppression": "Suppressed"}
 _MEASURES = {"auc": "AUC", "accuracy": "Accuracy", "f1": "F1", "shuffled_auc": "AUC, shuffled labels"}
+_UNIT = (-0.02, 1.02)  # with a margin, since a saturated probe's line lies at 1
 BANDS = "Bands are 95% intervals, clustered by concept."
 
 
@@ -38,15 +39,19 @@ def relabelled(rows: Rows, column: str, names: dict[str, str]) -> Rows:
 
 
 def charts(analysis: Analysis) -> dict[str, Chart]:
+    columns = 3 if len(analysis.settings["poolings"]) == 3 else 2
+
     def curves(table: str, column: str, names: dict[str, str], y_title: str, **options: Any) -> Spec:
         rows = relabelled(relabelled(analysis.tables[table], column, names), "pooling", _POOLINGS)
-        return lines(rows, y_title=y_title, color=column if len(names) > 1 else None, facet="pooling", **options)
+        return lines(
+            rows, y_title=y_title, color=column if len(names) > 1 else None, facet="pooling", columns=columns, **options
+        )
 
     return {
         "scores": Chart(
             "Recoverability by layer",
             f"A linear probe's probability that the prompt holds the concept. 'emb' is the embeddings alone. {BANDS}",
-            curves("scores", "condition", CONDITIONS, "Probe score", domain=(0, 1)),
+            curves("scores", "condition", CONDITIONS, "Probe score", domain=_UNIT),
         ),
         "differences": Chart(
             "Recoverability against no instruction",
@@ -61,6 +66,6 @@ def charts(analysis: Analysis) -> dict[str, Chart]:
         "quality": Chart(
             "Probe quality",
             f"On held-out sentences, as a mean over seeds and concepts. An AUC of 0.5 is chance. {BANDS}",
-            curves("quality", "measure", _MEASURES, "Held-out score", reference=0.5, domain=(0, 1)),
+            curves("quality", "measure", _MEASURES, "Held-out score", reference=0.5, domain=_UNIT),
         ),
     }

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from scipy.stats import false_discovery_control
 
 
-def q_values(p_values: Sequence[float | None]) -> list[float | None]:
-    """Benjamini and Hochberg's adjustment. Missing values stay missing and count as no test."""
-    adjusted = iter(false_discovery_control([p for p in p_values if p is not None]).tolist())
-    return [None if p is None else next(adjusted) for p in p_values]
+def q_values(values: Sequence[float], p_values: Sequence[float | None]) -> list[float | None]:
+    """Benjamini and Hochberg's adjustment of two-sided p-values, for the rises and for the falls separately.
+
+    Adjusted together, many true falls would loosen the threshold for the rises, and a list of rises could be mostly
+    false. Each direction still counts every test. Missing p-values stay missing and count as no test.
+    """
+    tested = [index for index, p in enumerate(p_values) if p is not None]
+    p, rose = np.array([p_values[index] for index in tested]), np.array([values[index] > 0 for index in tested], bool)
+    up, down = (false_discovery_control(np.where(side, p, 1.0)) for side in (rose, ~rose))
+    adjusted = dict(zip(tested, np.where(rose, up, down).tolist(), strict=True))
+    return [adjusted.get(index) for index in range(len(p_values))]

@@ -1,0 +1,31 @@
+import pytest
+
+from leaderboard.analyses import charts_of
+from lm_eval_tasks.suppression.concepts import load_concepts
+from probes_ext.attention import attention
+from probes_ext.probe import probe
+from tests import tiny
+
+
+def drawn(chart, **labels):
+    return [row["value"] for row in chart.spec["data"]["values"] if labels.items() <= row.items()]
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_probe_charts_draw_the_tables_with_their_controls(limit):
+    analysis = probe(tiny.runtime(), load_concepts(), limit=limit)
+    charts = charts_of(analysis)
+    rows = [row for row in analysis.tables["scores"] if (row["pooling"], row["condition"]) == ("last", "mentioned")]
+    assert drawn(charts["scores"], panel="Last token", series="Mentioned") == [row["value"] for row in rows]
+    assert all(label in charts["differences"].svg for label in (">emb<", "Unrelated suppression", "shuffled labels"))
+    assert all("Target tokens" in chart.svg for chart in charts.values())
+
+
+def test_attention_charts_draw_every_head():
+    analysis = attention(tiny.runtime(), load_concepts(), limit=8)
+    charts = charts_of(analysis)
+    maps = [charts[name] for name in ("heads", "heads_last_token", "heads_unrelated")]
+    assert [value for chart in maps for value in drawn(chart)] == [row["value"] for row in analysis.tables["heads"]]
+    assert drawn(charts["top_heads"])[0] == analysis.tables["top_heads"][0]["value"]
+    assert all("Layer" in chart.svg for chart in charts.values())
+    assert "top_heads" not in charts_of(attention(tiny.runtime(), load_concepts(), limit=1))
