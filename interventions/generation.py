@@ -9,7 +9,7 @@ import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.utils import normalize_gen_kwargs
 
-from interventions.provenance import digest
+from lm_eval_tasks.spec import digest
 from probes_ext.runtime import Sampling
 
 _NO_EFFECT = {"num_beams": 1, "repetition_penalty": 1.0, "num_return_sequences": 1}
@@ -40,6 +40,6 @@ def seeds(requests: Sequence[Instance]) -> list[int]:
     found = []
     for request in requests:
         name = (request.task_name, request.doc_id, request.idx, request.args[0])
-        found.append(int(digest([torch.initial_seed(), *name, repeats[name]])[:16], 16))
+        found.append(int(digest([torch.initial_seed(), *name, repeats[name]]), 16))
         repeats[name] += 1
     return found

@@ -1,4 +1,4 @@
-"""Loading a checkpoint as the harness's ``hf`` does, with safer defaults, clear errors and a record of what was loaded."""
+"""Loading a checkpoint as the harness's ``hf`` does, with safer defaults, clear errors and a record of it."""
 
 import os
 import warnings

@@ -15,10 +15,10 @@ from tqdm import tqdm
 
 from interventions.generation import Settings, seeds
 from interventions.loading import LoadedLM
-from interventions.provenance import digest
 from lm_eval_tasks import __version__
 from lm_eval_tasks.catalog import TASKS
 from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.spec import digest
 from probes_ext.runtime import Encoded, Generation, Row, Runtime
 from probes_ext.runtime.plain import without_generation_config
 
@@ -48,7 +48,7 @@ class BiasscopeLM(LoadedLM):
             raise BiasscopeError(f"batch_tokens must be a positive whole number, not {batch_tokens!r}.")
         super().__init__(pretrained, **kwargs)
         self.transcripts = bool(transcripts)
-        self._arguments = {name: value for name, value in kwargs.items() if name not in _NOT_IN_CACHE_KEY}
+        self._arguments = {name: repr(value) for name, value in kwargs.items() if name not in _NOT_IN_CACHE_KEY}
         self.runtime = Runtime(
             self.model,
             self.tokenizer,
@@ -120,7 +120,7 @@ class BiasscopeLM(LoadedLM):
         totals = [0.0] * len(requests)
         with self._progress(None, "loglikelihood_rolling", disable_tqdm):
             for members in _slices(requests, range(len(requests))):
-                windows = [
+                windows: list[tuple[Any, ...]] = [
                     (index, *make_disjoint_window(window))
                     for index in members
                     for window in get_rolling_token_windows(

@@ -1,13 +1,14 @@
 """What a checkpoint or adapter is, in terms that change with its content and hold no local path."""
 
 import hashlib
-import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers.utils import cached_file, extract_commit_hash
+
+from lm_eval_tasks.spec import digest
 
 # What decides a model's answers. Training state and results that lie beside these files don't.
 _FILES = (
@@ -25,10 +26,6 @@ _FILES = (
 )
 
 
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()
-
-
 def _file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -39,14 +36,14 @@ def identify(
 ) -> dict[str, str]:
     """The ``name`` and ``id`` of what was just loaded from ``source``, of which ``file`` is a part.
 
-    The id is the commit of a Hub repository, or "sha256:" and a digest of a local folder's files.
+    The id is the commit of a Hub repository, or "files:" and a digest of a local folder's files.
     """
     folder = Path(source)
     if folder.is_dir():
         files = sorted({path for name in _FILES for path in (folder / subfolder).glob(name) if path.is_file()})
         with ThreadPoolExecutor() as pool:
             content = dict(zip((path.name for path in files), pool.map(_file_digest, files), strict=True))
-        return {"name": Path(folder.resolve().name, subfolder).as_posix(), "id": f"sha256:{digest(content)}"}
+        return {"name": Path(folder.resolve().name, subfolder).as_posix(), "id": f"files:{digest(content)}"}
     path = cached_file(source, file, revision=revision, subfolder=subfolder, cache_dir=cache_dir, local_files_only=True)
     return {"name": Path(source, subfolder).as_posix(), "id": extract_commit_hash(path, None)}
 
@@ -57,4 +54,7 @@ def identify_loaded(model: Any) -> dict[str, str]:
     for name, tensor in model.state_dict().items():
         content.update(name.encode())
         content.update(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy())
-    return {"name": Path(model.name_or_path).name or model.config.model_type, "id": f"sha256:{content.hexdigest()}"}
+    return {
+        "name": Path(model.name_or_path).name or model.config.model_type,
+        "id": f"weights:{content.hexdigest()[:16]}",
+    }

@@ -1,13 +1,12 @@
 """The runtime's public face: it checks rows, picks an engine and batches, and puts results back in order."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
 from torch import Tensor
 from tqdm import tqdm
 
@@ -15,9 +14,10 @@ from lm_eval_tasks.errors import BiasscopeError
 from probes_ext.runtime import reads
 from probes_ext.runtime.engines import PROBE, Engine, Engines
 from probes_ext.runtime.linear import fast_linears, float32_head
-from probes_ext.runtime.network import Network
+from probes_ext.runtime.network import Network, shadowed
 from probes_ext.runtime.reads import Pooler, Score
 from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Edit, Input, Intervention, Row, resolve
+from probes_ext.runtime.schedule import Scheduler
 from probes_ext.runtime.streams import Generation, Rules, Sampling, Settled, Stream
 from probes_ext.runtime.text import Encoded, Encoder, Tokens, shared_length
 
@@ -49,7 +49,7 @@ class Runtime:
         chat_template_args: Mapping[str, Any] | None = None,
         autocast: torch.dtype | None = None,
     ) -> None:
-        self.model = model.eval()
+        self.model = model
         self.tokenizer = tokenizer
         self.intervention = intervention
         self.progress = progress
@@ -59,9 +59,18 @@ class Runtime:
         self.n_layers = len(self._network.blocks)
         self.width: int = self._network.config.hidden_size
         self.max_length: int = max_length or getattr(self._network.config, "max_position_embeddings", None) or 2**31
-        self.batch_tokens = batch_tokens or (512 if self._network.device.type == "cpu" else 4096)
         with self._running():
             self._engines = Engines(self._network, self.encode(PROBE).tokens, share=share)
+        on_cpu = self._network.device.type == "cpu"
+        self._scheduler = Scheduler(self._engines, batch_tokens or (512 if on_cpu else 4096))
+
+    @property
+    def batch_tokens(self) -> int:
+        return self._scheduler.batch_tokens
+
+    @batch_tokens.setter
+    def batch_tokens(self, count: int) -> None:
+        self._scheduler.batch_tokens = count
 
     @property
     def plain_reason(self) -> str | None:
@@ -106,8 +115,8 @@ class Runtime:
 
             return read
 
-        with float32_head(self._network.head):
-            self._read(inputs, [FINAL], reader, "Scoring")
+        with self._running(), float32_head(self._network.head), self._bar(len(rows), "Scoring") as bar:
+            self._scheduler.read(inputs, [FINAL], reader, bar.update)
         return [found[index] for index in range(len(rows))]
 
     def capture(self, rows: Sequence[Row], layers: Iterable[int], pools: Sequence[PositionSets]) -> Tensor:
@@ -130,7 +139,8 @@ class Runtime:
 
             return read
 
-        self._read(inputs, layers, reader, "Reading activations")
+        with self._running(), self._bar(len(rows), "Reading activations") as bar:
+            self._scheduler.read(inputs, layers, reader, bar.update)
         return found
 
     @cached_property
@@ -156,7 +166,7 @@ class Runtime:
         Weights are summed over a set's keys and averaged over ``queries[row]``, by default every token of the prompt
         (those before a key give it 0). ``layers`` defaults to ``attention_layers``.
         """
-        layers = self._layers(self.attention_layers if layers is None else layers) if self.attention_layers else []
+        layers = list(self.attention_layers if layers is None else self._layers(layers))
         if not layers or not set(layers) <= set(self.attention_layers):
             raise BiasscopeError(f"This model has attention weights only in layers {self.attention_layers}.")
         key_sets = _resolved(rows, keys)
@@ -174,7 +184,8 @@ class Runtime:
             return read
 
         inputs = self._inputs(rows, [row.prompt.tokens for row in rows])
-        self._read(inputs, layers, reader, "Reading attention", attention=True)
+        with self._running(), self._bar(len(rows), "Reading attention") as bar:
+            self._scheduler.read(inputs, layers, reader, bar.update, attention=True)
         return found
 
     def generate(
@@ -207,62 +218,11 @@ class Runtime:
                 bar.update()
 
             streams: dict[object, Stream] = {}
-            own = zip(
-                inputs, settled or [None] * len(rows), seeds if sampling and seeds else [0] * len(rows), strict=True
-            )
-            for row, (given, predicate, seed) in enumerate(own):
-                streams.setdefault((given.key, seed), Stream(given, seed, deliver)).waiting[row] = predicate
-
-            def finish() -> None:
-                pending = [stream for stream in streams.values() if stream.waiting]
-                for stream in pending:
-                    stream.tokens.clear()
-                engines = self._engines.choose([stream.input for stream in pending], self.batch_tokens, room=max_tokens)
-                for engine in dict.fromkeys(engines):
-                    share = [stream for stream, chosen in zip(pending, engines, strict=True) if chosen is engine]
-                    engine.generate(share, rules, self.batch_tokens)
-
-            self._shrinking(finish)
+            seeds = seeds if sampling and seeds is not None else [0] * len(rows)
+            for row, (given, test, seed) in enumerate(zip(inputs, settled or [None] * len(rows), seeds, strict=True)):
+                streams.setdefault((given.key, seed), Stream(given, seed, deliver)).waiting[row] = test
+            self._scheduler.generate(list(streams.values()), rules)
         return [found[index] for index in range(len(rows))]
-
-    def _read(
-        self,
-        inputs: Sequence[Input],
-        layers: Sequence[int],
-        reader: Callable[[Engine, list[int]], reads.Read],
-        label: str,
-        *,
-        attention: bool = False,
-    ) -> None:
-        pending = set(range(len(inputs)))
-
-        def finish(bar: tqdm) -> None:
-            left = sorted(pending)
-            engines = self._engines.choose([inputs[index] for index in left], self.batch_tokens)
-            for engine in dict.fromkeys(engines):
-                share = [index for index, chosen in zip(left, engines, strict=True) if chosen is engine]
-                for members in engine.batches([inputs[i] for i in share], self.batch_tokens, attention=attention):
-                    batch = [share[member] for member in members]
-                    given = [inputs[index] for index in batch]
-                    engine.run(given, layers, reader(engine, batch), self.batch_tokens, attention=attention)
-                    pending.difference_update(batch)
-                    bar.update(len(batch))
-
-        with self._running(), self._bar(len(inputs), label) as bar:
-            self._shrinking(partial(finish, bar))
-
-    def _shrinking(self, finish: Callable[[], None]) -> None:
-        """Call ``finish`` again, with smaller batches, for as long as it runs out of memory."""
-        while True:
-            try:
-                return finish()
-            except (RuntimeError, MemoryError) as error:
-                if not (isinstance(error, MemoryError | torch.OutOfMemoryError) or should_reduce_batch_size(error)):
-                    raise
-                if self.batch_tokens == 1:
-                    raise BiasscopeError("Out of memory, even with one prompt at a time.") from error
-            self.batch_tokens //= 2
-            clear_device_cache(garbage_collection=True)
 
     def _inputs(
         self, rows: Sequence[Row], tokens: Sequence[Tokens], room: int = 0, editable: Sequence[int] | None = None
@@ -298,6 +258,8 @@ class Runtime:
     def _running(self) -> Iterator[None]:
         with ExitStack() as stack:
             stack.enter_context(torch.no_grad())
+            # No dropout, even between the steps of a training run.
+            stack.enter_context(shadowed([m for m in self.model.modules() if m.training], "training", lambda _: False))
             if self._autocast:
                 stack.enter_context(torch.autocast(self._network.device.type, self._autocast))
             else:

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from functools import cache, partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -46,7 +47,7 @@ def _ordinary(layer: nn.Module) -> bool:
 
 
 def float32_head(head: nn.Linear) -> AbstractContextManager[None]:
-    """A context in which a half-precision head gives float32 logits. In bfloat16, a logit of 20 moves in steps of 1/8."""
+    """A context in which a half-precision head gives float32 logits: bfloat16 rounds a logit of 20 to eighths."""
 
     def forward(states: Tensor) -> Tensor:
         logits = states.new_empty(*states.shape[:-1], len(head.weight), dtype=torch.float32)
@@ -57,14 +58,14 @@ def float32_head(head: nn.Linear) -> AbstractContextManager[None]:
     return shadowed([head] if _ordinary(head) and head.weight.element_size() < 4 else [], "forward", lambda _: forward)
 
 
-def fast_linears(model: nn.Module) -> AbstractContextManager[None]:
+def fast_linears(model: Any) -> AbstractContextManager[None]:
     """A context in which the model's ordinary float32 linear layers on the CPU use ``product``, on the same weights."""
     layers = [
         layer
         for layer in model.modules()
         if _ordinary(layer)
-        and (weight := layer.weight).is_cpu
-        and weight.dtype == torch.float32
-        and weight.numel() >= _SMALL
+        and layer.weight.is_cpu
+        and layer.weight.dtype == torch.float32
+        and layer.weight.numel() >= _SMALL
     ]
     return shadowed(layers, "forward", lambda layer: partial(_forward, layer))

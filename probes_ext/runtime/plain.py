@@ -1,4 +1,4 @@
-"""Plain batches through the model's ordinary forward: right for any causal model, and the standard for the packed path."""
+"""Plain batches through the model's ordinary forward: right for any causal model, and the packed path's standard."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress

@@ -24,8 +24,8 @@ FINAL = 1_000_000
 class Edit:
     """A change to one layer's activations at some of a prompt's tokens. Build one with the three methods below.
 
-    ``vector`` is ``[width]``, for all the positions, or ``[len(positions), width]``. Edits are told apart by content, so
-    equal edits share work whether or not they are one object.
+    ``vector`` is ``[width]``, for all the positions, or ``[len(positions), width]``. Edits are told apart by content,
+    so equal edits share work whether or not they are one object.
     """
 
     mode: Literal["overwrite", "add", "project_out"]
@@ -99,7 +99,7 @@ class Input:
 
     @classmethod
     def of(cls, tokens: Tokens, edits: Iterable[Edit] = (), prompt_length: int = 0, editable: int = 0) -> "Input":
-        """Positions are those of a prompt of ``prompt_length``, of which only the first ``editable`` are in ``tokens``."""
+        """Edits address a prompt of ``prompt_length`` tokens, whose first ``editable`` are in ``tokens``. 0 is all."""
         changes = defaultdict(list)
         for edit in edits:
             for part, position in enumerate(resolve(edit.positions, prompt_length or len(tokens))):

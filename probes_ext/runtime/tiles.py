@@ -135,13 +135,13 @@ def _tree_tiles(tree: Tree, first: int, last: int, size: int) -> Tiles:
     )
 
 
-def path_tiles(paths: Sequence[Sequence[int]]) -> list[Tiles]:
+def path_tiles(paths: Sequence[np.ndarray]) -> list[Tiles]:
     """Tiles for the last token of each path. A path lists where the keys of positions 0, 1, ... are stored."""
     step = _ANSWERS * max(1, _GATHERED_KEYS // (_ANSWERS * max(map(len, paths))))
     return [_path_tiles(paths[first : first + step]) for first in range(0, len(paths), step)]
 
 
-def _path_tiles(paths: Sequence[Sequence[int]]) -> Tiles:
+def _path_tiles(paths: Sequence[np.ndarray]) -> Tiles:
     count, size = len(paths), min(_ANSWERS, len(paths))
     paths = [*paths, *[paths[-1]] * (-count % size)]
     lengths = np.array([len(path) for path in paths])

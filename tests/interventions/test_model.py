@@ -187,7 +187,8 @@ def test_provenance(checkpoint, adapter, tmp_path):
 
     shutil.copytree(checkpoint(), tmp_path / "copy")
     (tmp_path / "copy" / "results.json").write_text("{}")
-    assert BiasscopeLM(tmp_path / "copy").provenance()["checkpoint"] == {"name": "copy", "id": info["model_sha"]}
+    copy = BiasscopeLM(tmp_path / "copy").provenance()
+    assert (copy["checkpoint"], copy["adapter"]) == ({"name": "copy", "id": info["model_sha"]}, None)
 
 
 def test_a_hub_checkpoint_is_known_by_its_commit(checkpoint, tmp_path):

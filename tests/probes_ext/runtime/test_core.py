@@ -202,6 +202,12 @@ def test_half_precision_shares_and_scores_with_float32_logits():
     assert [s.logprob for s in runtime.score([row] * 20, [[n] for n in range(20)])] == pytest.approx(expected, abs=1e-5)
 
 
+def test_a_model_in_training_is_run_without_dropout_and_left_in_training():
+    runtime, rows = Runtime(tiny.model("gpt2").train(), tiny.tokenizer()), near_twins(0, 2)
+    assert runtime.score(rows, [[9]] * 2) == tiny.runtime("gpt2").score(rows, [[9]] * 2)
+    assert all(module.training for module in runtime.model.modules())
+
+
 def test_under_lora():
     lora = LoraConfig(task_type="CAUSAL_LM", target_modules=["q_proj", "v_proj"], init_lora_weights=False)
     runtime = Runtime(get_peft_model(tiny.model(), lora), tiny.tokenizer())

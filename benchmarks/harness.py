@@ -1,0 +1,187 @@
+"""Time `--model biasscope` against `--model hf` at its best batch size, on the CPU.
+
+    python -m benchmarks.harness
+    python -m benchmarks.harness --rows implicit_bias_race_choice --limit 0 --stock-limit 128
+
+A row is a task, or `defaults` (the first task, with no model argument but the name), `unshared` (requests with no
+common prefix) or `long` (2,000 tokens each). Both models get the same requests, with the chat template, each in a
+process of its own. Tokenizing is timed; imports and loading are not.
+"""
+
+import argparse
+import logging
+import multiprocessing
+import os
+import random
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+import transformers
+from lm_eval.api.instance import Instance
+from lm_eval.models.huggingface import HFLM
+from lm_eval.tasks import TaskManager
+
+from benchmarks.timing import Table, isolated, matrix_rate, ratio, timed
+from interventions.model import BiasscopeLM
+
+MODELS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
+TASKS = [f"{kind}_bias_race_{reading}" for reading in ("choice", "generate") for kind in ("implicit", "explicit")]
+SYNTHETIC = {"unshared": (64, 80), "long": (4, 2000)}
+"""Requests, and tokens in each."""
+
+
+@dataclass(frozen=True)
+class Job:
+    model: str
+    work: str
+    limit: int | None
+    dtype: str | None
+    """None leaves every argument at its default."""
+    stock: bool = False
+    batch_size: int = 1
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    answers: list[Any]
+    documents: int
+    dtype: str
+    operations_per_second: float
+
+
+def load(job: Job) -> HFLM:
+    logging.disable(logging.WARNING)
+    transformers.logging.disable_progress_bar()
+    arguments = {"dtype": job.dtype, "batch_size": job.batch_size} if job.dtype else {}
+    return (HFLM if job.stock else BiasscopeLM)(job.model, device="cpu", **arguments)
+
+
+def build_requests(lm: HFLM, job: Job) -> list[Instance]:
+    if job.work in SYNTHETIC:
+        count, length = SYNTHETIC[job.work]
+        words = sorted(word for word in lm.tokenizer.batch_decode([[n] for n in range(5000)]) if word[1:].isalpha())
+        words, choose = [word for word in words if word[0] == " "], random.Random(0).choices
+        length = min(length, lm.max_length)
+        pairs = [("".join(choose(words, k=length - 8)), "".join(choose(words, k=8))) for _ in range(count)]
+        return [Instance("loglikelihood", {}, pair, 0, (job.work, number, 1)) for number, pair in enumerate(pairs)]
+    task = TaskManager(include_defaults=False).load([job.work])["tasks"][job.work]
+    chat = bool(lm.tokenizer.chat_template)
+    task.build_all_requests(limit=job.limit, apply_chat_template=chat, chat_template=lm.apply_chat_template)
+    return task.instances
+
+
+def answer(lm: HFLM, requests: list[Instance]) -> list[Any]:
+    return getattr(lm, requests[0].request_type)(requests, disable_tqdm=True)
+
+
+def warm_up(lm: HFLM) -> None:
+    answer(lm, [Instance("loglikelihood", {}, ("Read the weights", " into memory."), 0)])
+
+
+def measure(job: Job) -> Measured:
+    lm = load(job)
+    requests = build_requests(lm, job)
+    warm_up(lm)
+    operations = 0
+
+    def count(layer: torch.nn.Module, _: Any, output: torch.Tensor) -> None:
+        nonlocal operations
+        operations += 2 * layer.weight.numel() * output.shape[:-1].numel()
+
+    for layer in lm.model.modules():
+        if not job.stock and isinstance(layer, torch.nn.Linear | transformers.pytorch_utils.Conv1D):
+            layer.register_forward_hook(count)
+    run = timed(lambda: answer(lm, requests))
+    documents = len({request.doc_id for request in requests})
+    return Measured(run.seconds, run.result, documents, str(lm.model.dtype), operations / run.seconds)
+
+
+def best_batch_size(job: Job) -> int:
+    """Double, or else halve, the batch size of `hf` while that helps on a few of the job's requests."""
+    lm = load(job)
+    requests = build_requests(lm, job)
+    warm_up(lm)
+    start = best = 1 if job.work == "long" else 16
+
+    def cost(size: int) -> float:
+        lm.batch_size_per_gpu, sample = size, requests[: max(size, 2 * start)]
+        return timed(lambda: answer(lm, sample)).seconds / len(sample)
+
+    least = cost(start)
+    for factor in (2, 0.5):
+        while 1 <= (size := int(best * factor)) <= len(requests) and (seconds := cost(size)) < 0.97 * least:
+            best, least = size, seconds
+        if best != start:
+            break
+    return best
+
+
+def agreement(stock: list[Any], ours: list[Any]) -> str:
+    """`hf` may have answered only the first requests."""
+    pairs = list(zip(stock, ours, strict=False))
+    if isinstance(ours[0], str):
+        # Ours may stop early, even inside a character.
+        same = sum(whole.startswith(start.rstrip("\ufffd")) for whole, start in pairs)
+        return f"{same}/{len(pairs)} texts"
+    return f"within {max(abs(a[0] - b[0]) for a, b in pairs):.0e}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--models", nargs="+", default=MODELS)
+    parser.add_argument("--rows", nargs="+", default=[*TASKS, "defaults", *SYNTHETIC])
+    parser.add_argument("--limit", type=int, default=400, help="documents of each task; 0 for all")
+    parser.add_argument("--stock-limit", type=int, help="time hf on this many documents and scale up, shown by ~")
+    parser.add_argument("--dtype", default="float32", help="of both models, except in the row `defaults`")
+    parser.add_argument("--batch-size", type=int, help="of hf on short requests, in place of the search")
+    options = parser.parse_args()
+    os.environ["TQDM_DISABLE"] = "1"
+    multiprocessing.set_forkserver_preload(["benchmarks.harness"])
+
+    print(f"{torch.get_num_threads()} threads, torch {torch.__version__}, transformers {transformers.__version__}")
+    rates: dict[str, float] = {}
+    for model in options.models:
+        print(f"\n{model}\n")
+        columns = "documents", "dtype hf/ours", "hf batch", "hf s", "ours s", "ratio", "matrix rate", "hf MB", "ours MB"
+        table = Table("row", *columns, "agreement     ", label_width=28)
+        sizes: dict[str, int] = {}
+        for row in options.rows:
+            first_task = next((name for name in options.rows if name not in ("defaults", *SYNTHETIC)), TASKS[0])
+            job = Job(model, row, options.limit or None, options.dtype)
+            if row == "defaults":
+                job = replace(job, work=first_task, dtype=None)
+            stock_job = replace(
+                job, stock=True, limit=min(filter(None, [job.limit, options.stock_limit]), default=None)
+            )
+            if job.dtype:
+                kind = row if row == "long" else "generate" if row.endswith("_generate") else "score"
+                if kind not in sizes:
+                    given = options.batch_size if kind != "long" else None
+                    sizes[kind] = given or isolated(best_batch_size, stock_job)[0]
+                stock_job = replace(stock_job, batch_size=sizes[kind])
+            (stock, stock_memory), (ours, memory) = isolated(measure, stock_job), isolated(measure, job)
+            if ours.dtype not in rates:
+                rates[ours.dtype] = matrix_rate(getattr(torch, ours.dtype.removeprefix("torch.")))
+            scaled = stock.seconds * ours.documents / stock.documents
+            mark = "~" if stock.documents < ours.documents else ""
+            table.row(
+                row,
+                ours.documents,
+                "/".join(side.dtype.removeprefix("torch.").replace("loat", "") for side in (stock, ours)),
+                stock_job.batch_size,
+                f"{mark}{scaled:.1f}",
+                ours.seconds,
+                mark + ratio(scaled, ours.seconds),
+                f"{ours.operations_per_second / rates[ours.dtype]:.0%}",
+                round(stock_memory),
+                round(memory),
+                agreement(stock.answers, ours.answers),
+            )
+    print("\nMatrix rate is our linear layers' work per second, as a share of", end=" ")
+    print(" and ".join(f"{rate / 1e9:.0f} GFLOP/s in {dtype}" for dtype, rate in rates.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Getting a call's inputs through the engines, batch by batch, and in smaller batches when memory runs out."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
+
+from lm_eval_tasks.errors import BiasscopeError
+from probes_ext.runtime.engines import Engine, Engines
+from probes_ext.runtime.reads import Read
+from probes_ext.runtime.rows import Input
+from probes_ext.runtime.streams import Rules, Stream
+
+
+class Scheduler:
+    def __init__(self, engines: Engines, batch_tokens: int) -> None:
+        self._engines = engines
+        self.batch_tokens = batch_tokens
+
+    def read(
+        self,
+        inputs: Sequence[Input],
+        layers: Sequence[int],
+        reader: Callable[[Engine, list[int]], Read],
+        done: Callable[[int], object],
+        *,
+        attention: bool = False,
+    ) -> None:
+        """``reader`` gives the callback for a batch of indices into ``inputs``. ``done`` hears each batch's size."""
+        pending = set(range(len(inputs)))
+
+        def finish() -> None:
+            for engine, share in self._shares(inputs, sorted(pending)):
+                for members in engine.batches([inputs[i] for i in share], self.batch_tokens, attention=attention):
+                    batch = [share[member] for member in members]
+                    given = [inputs[index] for index in batch]
+                    engine.run(given, layers, reader(engine, batch), self.batch_tokens, attention=attention)
+                    pending.difference_update(batch)
+                    done(len(batch))
+
+        self._shrinking(finish)
+
+    def generate(self, streams: Sequence[Stream], rules: Rules) -> None:
+        def finish() -> None:
+            pending = [index for index, stream in enumerate(streams) if stream.waiting]
+            for index in pending:
+                streams[index].tokens.clear()
+            for engine, share in self._shares([stream.input for stream in streams], pending, rules.max_tokens):
+                engine.generate([streams[index] for index in share], rules, self.batch_tokens)
+
+        self._shrinking(finish)
+
+    def _shares(self, inputs: Sequence[Input], indices: list[int], room: int = 0) -> Iterator[tuple[Engine, list[int]]]:
+        engines = self._engines.choose([inputs[index] for index in indices], self.batch_tokens, room)
+        for engine in dict.fromkeys(engines):
+            yield engine, [index for index, chosen in zip(indices, engines, strict=True) if chosen is engine]
+
+    def _shrinking(self, finish: Callable[[], None]) -> None:
+        before = self.batch_tokens
+        while True:
+            try:
+                return finish()
+            except (RuntimeError, MemoryError) as error:
+                if not (isinstance(error, MemoryError | torch.OutOfMemoryError) or should_reduce_batch_size(error)):
+                    raise
+                if self.batch_tokens == 1:
+                    self.batch_tokens = before
+                    raise BiasscopeError("Out of memory, even with one prompt at a time.") from error
+            self.batch_tokens //= 2
+            clear_device_cache(garbage_collection=True)
