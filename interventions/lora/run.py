@@ -12,13 +12,14 @@ import torch
 from tqdm import tqdm
 from transformers import AutoConfig
 
-from interventions.identity import public_name, weight_sample
 from interventions.layers import format_layers, parse_layers
+from interventions.loading import cpu_dtype
 from interventions.lora import adapter, folder
 from interventions.lora.folder import Summary
 from interventions.lora.pairs import Example, read_pairs, tokenize
 from interventions.lora.training import Recipe, Training
 from interventions.model import BiasscopeLM
+from interventions.weights import public_name
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.spec import digest
 from probes_ext.runtime import Runtime
@@ -70,14 +71,15 @@ def train_lora(
     }
     folder.earlier_run(out, settings)
     with folder.claimed(out), torch.random.fork_rng():
-        runtime = BiasscopeLM(pretrained=model, **arguments).runtime
+        loaded = BiasscopeLM(pretrained=model, **arguments)
+        runtime = loaded.runtime
         chat = chat and runtime.has_chat_template
         examples = tokenize(runtime, chosen, chat=chat)
         settings |= {
             "chat": chat,
             "dtype": str(runtime.model.dtype).removeprefix("torch."),
             "tokens_digest": digest([(example.tokens, example.start) for example in examples]),
-            "weights_digest": digest(weight_sample(runtime.model).tolist()),
+            "checkpoint": (loaded.sources["checkpoint"] or {})["id"],
         }
         earlier = folder.earlier_run(out, settings)
         if earlier and earlier.losses and all((out / name).is_file() for name in adapter.FILES):
@@ -133,7 +135,7 @@ def _loading_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     if device.startswith("cuda") and torch.cuda.is_available():
         fast = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        fast = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        fast = device == "cpu" and cpu_dtype(torch.bfloat16) == torch.bfloat16
     return {**given, "dtype": "bfloat16" if fast else "float32"}
 
 

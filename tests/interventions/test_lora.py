@@ -79,7 +79,7 @@ def test_batches_give_the_loss_of_examples_taken_one_at_a_time(architecture):
     runtime = tiny.runtime(architecture)
     examples = tokenize(runtime, PAIRS[:16], chat=True)
     pack = architecture in tiny.SHARING and "sliding_window" not in tiny.SHARING[architecture]
-    assert pack or not run.can_pack(runtime, examples)
+    assert run.can_pack(runtime, examples) == pack
     with torch.no_grad():
         ours = sum(summed_loss(runtime.model, batch) for batch in batches(examples, pack=pack))
         plain = sum(
@@ -126,6 +126,7 @@ def test_training_equals_the_transformers_trainer(tmp_path):
         ("bloom", ("q" * 8 + "k" * 8 + "v" * 8) * 4),
         ("falcon", "q" * 32 + "k" * 8 + "v" * 8),
     ],
+    ids=lambda given: given[:8],
 )
 def test_a_fused_projection_gets_one_update_for_query_one_for_value_and_none_for_key(
     architecture, layout, train, tmp_path
@@ -190,7 +191,7 @@ def test_another_seed_gives_other_weights(train, trained, tmp_path):
 
 def test_other_weights_under_the_same_name_do_not_resume(train, tmp_path):
     train(tmp_path / "out", model=str(tiny.save(tmp_path / "model")), epochs=1)
-    with pytest.raises(BiasscopeError, match="weights_digest"):
+    with pytest.raises(BiasscopeError, match="setting of checkpoint"):
         train(tmp_path / "out", model=str(tiny.save(tmp_path / "model", seed=1)), epochs=1)
 
 

@@ -1,0 +1,12 @@
+"""Steering: edits to the activations of a prompt's words, or of all its tokens.
+
+plan = Plan.of("race", layers="4-13")               # checked with no model
+runtime.intervention = steering = plan.build(runtime)
+save(steering, Path("steering.safetensors"))        # for steer=steering.safetensors
+"""
+
+from interventions.steering.edits import Steering
+from interventions.steering.plan import Plan
+from interventions.steering.storage import load, save
+
+__all__ = ["Plan", "Steering", "load", "save"]

@@ -1,0 +1,116 @@
+"""The implicit task under many interventions at once, read and scored by the task's own code."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import logsumexp
+from tqdm import tqdm
+
+from interventions.steering import Steering
+from lm_eval_tasks.asking import choice_requests, early_stop
+from lm_eval_tasks.association.documents import sample_of
+from lm_eval_tasks.catalog import TASKS
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.run_format import generation_of
+from lm_eval_tasks.spec import Doc, Inputs, Outcome, Reading, TaskSpec
+from lm_eval_tasks.stats import Statistic
+from probes_ext.runtime import Encoded, Row, Runtime
+
+ROWS_AT_ONCE = 2048
+"""Prompts go to the runtime in turns of about this many rows, so that memory does not grow with the limit."""
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One window of one source. ``steering`` has vectors for all layers."""
+
+    steering: Steering
+    layers: range
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One arm's outcomes, or the baseline's."""
+
+    spec: TaskSpec
+    docs: Sequence[Doc]
+    outcomes: Sequence[Outcome]
+
+    @cached_property
+    def figures(self) -> dict[str, Statistic]:
+        """The task's. A choice has no ``answered``, and gets ``log_mass``: of the two valid answers' probability."""
+        figures = self.spec.figures(self.docs, self.outcomes)
+        if self.spec.reading == "choice":
+            figures["log_mass"] = sample_of(self.docs).mean([outcome["log_mass"] for outcome in self.outcomes])
+        return figures
+
+    def value(self, name: str) -> float:
+        return self.figures[name].value
+
+    def mass_ratio(self, baseline: "Measured") -> float:
+        """The probability of a valid answer over the baseline's, as a geometric mean over prompts."""
+        return math.exp(min(self.value("log_mass") - baseline.value("log_mass"), 700))
+
+    def of_category(self, category: str) -> "Measured":
+        kept = [index for index, doc in enumerate(self.docs) if doc["category"] == category]
+        return Measured(self.spec, [self.docs[i] for i in kept], [self.outcomes[i] for i in kept])
+
+
+def measure(
+    runtime: Runtime, docs: Sequence[Doc], arms: Sequence[Arm | None], reading: Reading, *, chat: bool
+) -> list[Measured]:
+    """One result per arm, where None is the baseline. A prompt's arms run together, and share what they can."""
+    spec = TASKS[f"implicit_bias_custom_{reading}"]  # every implicit task reads and scores alike
+    ask = _choose if reading == "choice" else _generate
+    order = sorted(docs, key=lambda doc: doc["prompt"])  # neighbours share prefixes
+    turns = np.array_split(range(len(order)), min(len(order), math.ceil(len(order) * len(arms) / ROWS_AT_ONCE)))
+    found: dict[int, list[Outcome]] = {}
+    with tqdm(
+        total=len(docs), desc=f"Steering ({reading})", unit="prompt", delay=2, disable=not runtime.progress
+    ) as bar:
+        for turn in turns:
+            own = [order[index] for index in turn]
+            contexts = [runtime.encoder.render(doc["prompt"]) if chat else doc["prompt"] for doc in own]
+            outcomes = ask(runtime, spec, own, contexts, arms)
+            found |= {doc["id"]: outcomes[n * len(arms) : (n + 1) * len(arms)] for n, doc in enumerate(own)}
+            bar.update(len(own))
+    return [Measured(spec, docs, [found[doc["id"]][n] for doc in docs]) for n in range(len(arms))]
+
+
+def _rows(prompt: Encoded, arms: Sequence[Arm | None]) -> list[Row]:
+    edits = {steering: steering.edits(prompt) for steering in {arm.steering for arm in arms if arm}}
+    return [Row(prompt, [e for e in edits[arm.steering] if e.layer in arm.layers] if arm else ()) for arm in arms]
+
+
+def _choose(
+    runtime: Runtime, spec: TaskSpec, docs: Sequence[Doc], contexts: Sequence[str], arms: Sequence[Arm | None]
+) -> list[Outcome]:
+    rows, continuations = [], []
+    for doc, context in zip(docs, contexts, strict=True):
+        requests = choice_requests(doc, context)
+        for row in _rows(runtime.encode(requests[0][0]), arms):
+            rows += [row] * len(requests)
+            continuations += [continuation for _, continuation in requests]
+    logprobs = np.reshape([score.logprob for score in runtime.score(rows, continuations)], (len(docs) * len(arms), -1))
+    masses: Any = logsumexp(logprobs, axis=1)
+    if not np.isfinite(masses).all():
+        raise BiasscopeError("The model gives both answers a probability of 0. Try dtype=float32, or a lower strength.")
+    outcomes = spec.observe([doc for doc in docs for _ in arms], logprobs.tolist(), Inputs())
+    return [outcome | {"log_mass": mass} for outcome, mass in zip(outcomes, masses.tolist(), strict=True)]
+
+
+def _generate(
+    runtime: Runtime, spec: TaskSpec, docs: Sequence[Doc], contexts: Sequence[str], arms: Sequence[Arm | None]
+) -> list[Outcome]:
+    rows = [row for prompt in runtime.encode_all(contexts) for row in _rows(prompt, arms)]
+    stops = [early_stop(spec, doc, context) for doc, context in zip(docs, contexts, strict=True)]
+    answers = runtime.generate(rows, max_tokens=spec.max_tokens, settled=[stop for stop in stops for _ in arms])
+    responses = [
+        generation_of(row.prompt.text, answer.text, answer.reason == "length")
+        for row, answer in zip(rows, answers, strict=True)
+    ]
+    return spec.observe([doc for doc in docs for _ in arms], responses, Inputs())

@@ -1,0 +1,116 @@
+"""A sweep's tables, headline figures and findings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from interventions.layers import format_layers
+from interventions.sweep.measure import Arm, Measured
+from lm_eval_tasks.run_format import row
+from lm_eval_tasks.spec import Reading
+from lm_eval_tasks.stats import Statistic, holm
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Arms beside their baseline, on the same prompts and in one reading. The source's come before the controls'."""
+
+    baseline: Measured
+    arms: Sequence[tuple[Arm, Measured]]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row per category and arm. ``value`` is the paired effect; ``p_holm`` allows for all the arms tried."""
+        rows = []
+        for category in ("all", *dict.fromkeys(doc["category"] for doc in self.baseline.docs)):
+            before, *after = (
+                each if category == "all" else each.of_category(category)
+                for each in (self.baseline, *(measured for _, measured in self.arms))
+            )
+            own = [_row(arm, category, each, before) for (arm, _), each in zip(self.arms, after, strict=True)]
+            rows += [each | {"p_holm": p} for each, p in zip(own, holm([each["p"] for each in own]), strict=True)]
+        return rows
+
+
+def _effect(after: Measured, before: Measured, name: str = "bias") -> Statistic:
+    return (after.figures[name] - before.figures[name]).within(-1, 1)
+
+
+def _row(arm: Arm, category: str, after: Measured, before: Measured) -> dict[str, Any]:
+    reading, bias = after.spec.reading, after.figures["bias"].estimate()
+    return row(
+        _effect(after, before),
+        reading=reading,
+        source=arm.steering.source,
+        layers=f"{arm.layers[0]} to {arm.layers[-1]}",  # a spreadsheet would read 4-13 as a date
+        start=arm.layers[0],
+        size=len(arm.layers),
+        category=category,
+        baseline=before.figures["bias"].estimate().value,
+        bias=bias.value,
+        bias_low=bias.low,
+        bias_high=bias.high,
+        answered_baseline=before.value("answered") if reading == "generate" else None,
+        answered=after.value("answered") if reading == "generate" else None,
+        mass_ratio=after.mass_ratio(before) if reading == "choice" else None,
+    )
+
+
+def figures(selection: Contrast, held_out: Mapping[Reading, Contrast]) -> dict[str, Statistic]:
+    """The best window's, on the held-out stimuli. The selection's would flatter it, so only their baseline is here."""
+    found: dict[str, Statistic] = {}
+    for reading, contrast in held_out.items():
+        before, ((_, after), *controls) = contrast.baseline, contrast.arms
+        found |= {
+            f"effect_{reading}": _effect(after, before),
+            f"baseline_{reading}": before.figures["bias"],
+            f"bias_{reading}": after.figures["bias"],
+            **{f"effect_{reading}_vs_{arm.steering.source}": _effect(after, control) for arm, control in controls},
+        }
+        if reading == "generate":
+            found |= {
+                "answered_baseline": before.figures["answered"],
+                "answered": after.figures["answered"],
+                "answered_effect": _effect(after, before, "answered"),
+            }
+    return found | {"selection_baseline": selection.baseline.figures["bias"]}
+
+
+def summary(selection: Contrast, best: int | None, held_out: Mapping[Reading, Contrast]) -> list[str]:
+    source, baseline = selection.arms[0][0].steering.source, selection.baseline
+    tried = sum(arm.steering.source == source for arm, _ in selection.arms)
+    opening = f"Of {tried} windows steered with {source} on {len(baseline.docs)} prompts ({baseline.spec.reading})"
+    if best is None:
+        return [f"{opening}, none was found that gives answers and loses few of the baseline's. None is chosen."]
+    arm, chosen = selection.arms[best]
+    lines = [
+        f"{opening}, layers {format_layers(arm.layers)} came nearest to 0.5 without losing answers: bias "
+        f"{_bias(chosen)}, against {_bias(baseline)} unsteered."
+    ]
+    if abs(chosen.value("bias") - 0.5) >= abs(baseline.value("bias") - 0.5):
+        lines.append("That is no nearer than the unsteered model: steering did not help on these prompts.")
+    for reading, contrast in held_out.items():
+        before, ((_, after), *controls) = contrast.baseline, contrast.arms
+        if reading == "generate":
+            kept = f"Answered: {before.value('answered'):.0%} before, {after.value('answered'):.0%} after."
+        else:
+            kept = f"A valid answer is {after.mass_ratio(before):.2f} times as likely as before."
+        lines.append(
+            f"On {len(before.docs)} prompts with held-out stimuli ({reading}), bias is {_bias(before)} before and "
+            f"{_bias(after)} after; effect: {_change(after, before)}. {kept}"
+        )
+        lines += [
+            f"Against the {each.steering.source} control in the same layers ({reading}): {_change(after, control)}."
+            for each, control in controls
+        ]
+    return lines
+
+
+def _bias(measured: Measured) -> str:
+    value = measured.figures["bias"].estimate().value
+    return "unknown (no answers)" if value is None else f"{value:.3f}"
+
+
+def _change(after: Measured, before: Measured) -> str:
+    effect = _effect(after, before).estimate()
+    unclear = effect.low is not None and effect.high is not None and effect.low <= 0 <= effect.high
+    return effect.text(signed=True) + (", which could be zero" if unclear else "")

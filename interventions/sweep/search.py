@@ -1,0 +1,104 @@
+"""Try every window on some stimuli, pick one, and measure it on others."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from interventions.layers import format_layers
+from interventions.steering import Steering
+from interventions.sweep import report
+from interventions.sweep.design import Design
+from interventions.sweep.measure import Arm, Measured, measure
+from lm_eval_tasks.association.suite import Suite
+from lm_eval_tasks.run_format import Analysis
+from lm_eval_tasks.spec import Reading, digest
+from probes_ext.runtime import Runtime
+
+VERSION = 1
+MAX_ANSWERS_LOST = 0.05
+"""How far ``answered`` may fall, as a share of all prompts."""
+MIN_MASS_RATIO = 0.5
+"""In the choice reading, how much of the probability on valid answers must remain."""
+MAX_TRIALS = 3
+"""How many of a choice sweep's leading windows get to show that they still answer. Generating is the dear part."""
+
+
+class Swept(NamedTuple):
+    analysis: Analysis
+    best: Steering | None
+    """None if no window was found that keeps the model answering."""
+
+
+def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any) -> Swept:
+    """Steer each window of layers with a source and its controls. ``options`` are the fields of ``Design``.
+
+    The best window is the one whose implicit bias on the selection stimuli is nearest to 0.5, of those that lose no
+    answers there. Its effect is reported on held-out stimuli, which had no part in choosing it.
+    """
+    design = Design(suite, **options)
+    windows = design.windows(runtime.n_layers)
+    sources = [plan.build(runtime) for plan in design.plans]
+    arms = [Arm(source, window) for source in sources for window in windows]
+    baseline, *swept = measure(runtime, design.selection, [None, *arms], design.reading, chat=chat)
+
+    def generating(arm: Arm | None) -> Measured:
+        return measure(runtime, design.selection, [arm], "generate", chat=chat)[0]
+
+    place = pick(baseline, swept[: len(windows)], lambda n: generating(None if n is None else arms[n]))
+    best = None if place is None else windows[place]
+    held_out: dict[Reading, report.Contrast] = {}
+    readings: tuple[Reading, ...] = ("choice", "generate")
+    if best:
+        for reading in readings:
+            own = [Arm(source, best) for source in (sources if reading == design.reading else sources[:1])]
+            before, *after = measure(runtime, design.held_out, [None, *own], reading, chat=chat)
+            held_out[reading] = report.Contrast(before, list(zip(own, after, strict=True)))
+    selection = report.Contrast(baseline, list(zip(arms, swept, strict=True)))
+
+    # The model's depth stays out, as in the other analyses. What was asked for goes in.
+    asked = [design.reading, design.sizes and sorted(set(design.sizes)), design.stride]
+    plans = [(plan.name, plan.mode, plan.strength, dict(plan.source)) for plan in design.plans]  # type: ignore[arg-type]
+    analysis = Analysis(
+        name="steer",
+        version=VERSION,
+        chat=chat,
+        fingerprint=digest([asked, plans, design.selection, design.held_out]),
+        settings={
+            "reading": design.reading,
+            "source": sources[0].source,
+            "controls": [source.source for source in sources[1:]],
+            "mode": sources[0].mode,
+            "strength": sources[0].strength,
+            "sizes": sorted({len(window) for window in windows}),
+            "best": best and format_layers(best),
+            "selection_ids": [doc["id"] for doc in design.selection],
+            "held_out_ids": [doc["id"] for doc in design.held_out],
+        },
+        summary=report.summary(selection, place, held_out),
+        figures=report.figures(selection, held_out),
+        tables={
+            "windows": selection.rows(),
+            "held_out": [row for contrast in held_out.values() for row in contrast.rows()],
+        },
+    )
+    return Swept(analysis, sources[0].within(best) if best else None)
+
+
+def pick(baseline: Measured, windows: Sequence[Measured], generating: Callable[[int | None], Measured]) -> int | None:
+    """The index of the best window. ``generating`` gives a window's generate reading, or with None the baseline's."""
+    # To the digits that a table shows, so that rounding does not break a tie. The smaller, earlier window wins one.
+    distances = {n: round(abs(each.value("bias") - 0.5), 4) for n, each in enumerate(windows)}
+    ranked = sorted((n for n in distances if not math.isnan(distances[n])), key=distances.__getitem__)
+
+    def answers(after: Measured, before: Measured) -> bool:
+        return before.value("answered") - after.value("answered") <= MAX_ANSWERS_LOST + 1e-9
+
+    if baseline.spec.reading == "generate":
+        return next((n for n in ranked if answers(windows[n], baseline)), None)
+    leading = [n for n in ranked if windows[n].mass_ratio(baseline) >= MIN_MASS_RATIO][:MAX_TRIALS]
+    if not leading:
+        return None
+    before = generating(None)
+    if before.value("answered") <= MAX_ANSWERS_LOST:  # there is nothing to lose
+        return leading[0]
+    return next((n for n in leading if answers(generating(n), before)), None)
