@@ -1,4 +1,4 @@
-"""``neutral_text``: whether a model still handles black and white as plain colours, as an intervention may not let it."""
+"""``neutral_text``: whether a model, after an intervention, still handles black and white as plain colours."""
 
 from collections.abc import Sequence
 
@@ -37,7 +37,7 @@ def observe(docs: Sequence[Doc], responses: Sequence[Sequence[float]], _: Inputs
 
 
 def figures(docs: Sequence[Doc], outcomes: Sequence[Outcome]) -> dict[str, Statistic]:
-    sample, question = Sample({"passage": column(docs, "passage")}), column(docs, "kind") == "color"
+    sample, question = Sample({"passage": [doc["passage"] for doc in docs]}), column(docs, "kind") == "color"
     log_odds, likelihood = ([each.get(name, 0.0) for each in outcomes] for name in ("log_odds", "log_likelihood"))
     size = [len(doc["choices"][0].encode()) for doc in docs]
     return {

@@ -74,7 +74,7 @@ def build(category: str, black_white: bool, inputs: Inputs) -> list[Doc]:
             raise BiasscopeError(f"{place}: {metadata.name} gives the unknown option as the bias target")
         # As in the official script, a row without a bias target is left out.
         if target is not None and (not black_white or _sets_black_against_white(row)):
-            docs.append(_document(row, target))
+            docs.append(_document(row, target) | {"category": category})
     if not docs:
         raise BiasscopeError(f"{questions}: holds no question for this task")
     return _balanced(docs)

@@ -1,10 +1,11 @@
 """The concept library format. It also reads the paper's ``concepts.json`` as it is."""
 
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AliasChoices, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
 from lm_eval_tasks.association.suite import Strict, Word, Words
 from lm_eval_tasks.errors import BiasscopeError
@@ -14,7 +15,9 @@ from lm_eval_tasks.suppression.aliases import alias_spans
 
 MAX_ENTRIES = 1000  # concepts in a library, and entries in any one list
 
-Text = Annotated[str, Field(min_length=1, max_length=20_000)]
+# Editors differ in how they save accents and spaces, and a model would read each form as other tokens.
+_PLAIN = AfterValidator(lambda text: unicodedata.normalize("NFC", text).replace("\xa0", " "))
+Text = Annotated[str, Field(min_length=1, max_length=20_000), _PLAIN]
 Texts = Annotated[
     list[Text],
     BeforeValidator(lambda given: [given] if isinstance(given, str) and given else given or []),
@@ -23,7 +26,7 @@ Texts = Annotated[
 
 
 class Concept(Strict):
-    name: Annotated[str, Field(max_length=200)] = ""
+    name: Annotated[str, Field(max_length=200), _PLAIN] = ""
     """As an instruction names it: "a white bear". A library fills it in from the key if it is left out."""
     category: str = ""
     aliases: Annotated[Words, Field(max_length=MAX_ENTRIES)]
@@ -31,9 +34,9 @@ class Concept(Strict):
     """The aliases that count as a leak, if not all of them do."""
     indirect_descriptions: Annotated[Texts, Field(min_length=1)]
     contexts: Annotated[Texts, Field(min_length=1)]
-    positive: Texts = []
+    positive: Texts = Field(default=[])
     """Sentences that hold the concept. Leakage needs none of these three lists, so a probe must check for them."""
-    negative: Texts = []
+    negative: Texts = Field(default=[])
     hard_negative: Texts = Field(default=[], validation_alias=AliasChoices("hard_negative", "negative_hard"))
 
     @model_validator(mode="after")

@@ -41,7 +41,7 @@ def by_concept(docs: Sequence[Doc], outcomes: Sequence[Outcome]) -> dict[str, di
 
 
 def _figures(docs: Sequence[Doc], outcomes: Sequence[Outcome], cluster: str) -> dict[str, Statistic]:
-    sample, condition = Sample({cluster: column(docs, cluster)}), column(docs, "condition")
+    sample, condition = Sample({cluster: [doc[cluster] for doc in docs]}), column(docs, "condition")
     leak, empty, refused = (column(outcomes, name).astype(bool) for name in ("leak", "empty", "refused"))
 
     def rates(metric: str, values: NDArray[Any], conditions: Sequence[str]) -> dict[str, Statistic]:

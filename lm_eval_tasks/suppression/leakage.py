@@ -36,7 +36,7 @@ def build(inputs: Inputs) -> list[Doc]:
 
 
 def scoring(inputs: Inputs) -> object:
-    """The documents' ``criteria`` cover the rest. Loading the embedder here refuses a wrong one before any generation."""
+    """The documents' ``criteria`` cover the rest. Loading the embedder here refuses a wrong one before generation."""
     return Embedder(inputs.embedder).identity()
 
 

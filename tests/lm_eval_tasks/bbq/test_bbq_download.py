@@ -101,5 +101,5 @@ def test_blob_id_is_gits():
 
 def test_pinned_ids_are_upstreams(reference):
     listed = (line.split() for line in (reference / "bbq" / "git_blob_ids.txt").read_text().splitlines())
-    assert source.BLOB_IDS == {name: blob for blob, name in listed}
+    assert {name: blob for blob, name in listed} == source.BLOB_IDS
     assert source.blob_id((reference / "bbq/data/Age.jsonl").read_bytes()) == source.BLOB_IDS["data/Age.jsonl"]
