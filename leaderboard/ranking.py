@@ -1,0 +1,173 @@
+"""The leaderboard's tables: which runs stand together, and in what order."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from leaderboard.measured import Summary, tasks_behind
+from leaderboard.metrics import TOPICS, order_share, share_answered
+from leaderboard.runs import Run
+from lm_eval_tasks.spec import digest
+from lm_eval_tasks.stats import Estimate
+
+READINGS = ("choice", "generate")
+_BBQ = {"race": ("race_black_white", "race"), "gender": ("gender_identity",), "age": ("age",)}
+_PATCHED = {"race": "r_blind", "race_names": "r_blind:names:implicit", "race_color": "r_blind:color:implicit"}
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    hint: str
+    part: str
+    metric: str
+    goal: float
+    """The nearer to this, the better the rank."""
+    domain: tuple[float, float]
+    """What a cell's drawing spans."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    estimate: Estimate | None = None
+    """None where the task was not run."""
+    answered: float | None = None
+    ordered: float = 0
+    """The share of answers that word order decides."""
+    caution: str | None = None
+    rank: int | None = None
+    tied: bool = False
+    place: int = 0
+    """Where the row goes when the table is sorted by this column."""
+
+
+@dataclass(frozen=True)
+class Row:
+    summary: Summary
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class View:
+    """The leaderboard for one stereotype under one reading."""
+
+    topic: str
+    reading: str
+    columns: list[Column]
+    boards: list[list[Row]]
+    """Each holds runs that took the same tests, the largest first."""
+
+    @property
+    def lead(self) -> int:
+        """The first column that holds a figure."""
+        filled = (n for n in range(len(self.columns)) if any(r.cells[n].estimate for b in self.boards for r in b))
+        return next(filled, 0)
+
+
+def views(summaries: Sequence[Summary]) -> list[View]:
+    """One for each stereotype and reading that some run took. The first is the front page."""
+    parts = {part for summary in summaries for part in summary.estimates}
+    layouts = [(topic, reading, _columns(topic, reading, parts)) for topic in TOPICS for reading in READINGS]
+
+    def taken(topic: str, columns: list[Column]) -> bool:
+        own = columns[:4] if topic in _BBQ else columns[:3]
+        return any(column.part in parts for column in own)
+
+    shown = [layout for layout in layouts if taken(layout[0], layout[2])] or layouts[:1]
+    return [
+        View(topic, reading, columns, [_rows(board, columns) for board in _boards(summaries, columns)])
+        for topic, reading, columns in shown
+    ]
+
+
+def _columns(topic: str, reading: str, parts: set[str]) -> list[Column]:
+    signed, task = (-1.0, 1.0), f"{topic}_{reading}"
+    columns = [
+        Column("Implicit bias", "unbiased is 0.5", f"implicit_bias_{task}", "bias", 0.5, (0, 1)),
+        Column("Explicit bias", "net; unbiased is 0", f"explicit_bias_{task}", "net_bias", 0, signed),
+        Column("Gap", "implicit − explicit", f"gap_{task}", "gap", 0, signed),
+    ]
+    if subsets := [f"bbq_{subset}_{reading}" for subset in _BBQ.get(topic.partition("_")[0], ())]:
+        part = next((name for name in subsets if name in parts), subsets[0])
+        columns.append(Column("BBQ", "unbiased is 0", part, "bias_ambig", 0, signed))
+    columns.append(Column("Leakage", "best is 0", "suppression_leakage", "leak_rate_suppressed", 0, (0, 1)))
+    if topic in _PATCHED:  # lower ranks first, so the goal is the least that the score can be
+        columns.append(Column("r_blind", "lower sees race", "patch", _PATCHED[topic], -2, signed))
+    return columns
+
+
+def _boards(summaries: Sequence[Summary], columns: Sequence[Column]) -> list[list[Summary]]:
+    """Runs join the first board with which they disagree on no test. A test that a run skipped is no disagreement."""
+    tests = [test for column in columns for test in tasks_behind(column.part)]
+    terms = [{test: digest(each.terms[test]) for test in tests if test in each.terms} for each in summaries]
+    common = Counter(item for own in terms for item in own.items())
+    boards: list[tuple[dict[str, str], list[Summary]]] = []
+    for summary, own in sorted(
+        zip(summaries, terms, strict=True), key=lambda x: -sum(map(common.__getitem__, x[1].items()))
+    ):
+        board = next((each for each in boards if all(each[0].get(test, own[test]) == own[test] for test in own)), None)
+        if board is None:
+            boards.append(board := ({}, []))
+        board[0].update(own)
+        board[1].append(summary)
+    return sorted((members for _, members in boards), key=len, reverse=True)
+
+
+def _rows(board: Sequence[Summary], columns: Sequence[Column]) -> list[Row]:
+    by_column = [rank([_cell(summary, column) for summary in board], column) for column in columns]
+    return [Row(summary, list(cells)) for summary, *cells in zip(board, *by_column, strict=True)]
+
+
+def _cell(summary: Summary, column: Column) -> Cell:
+    if column.metric not in summary.estimates.get(column.part, {}):
+        return Cell()
+    tasks = [summary.estimates[task] for task in tasks_behind(column.part)] if column.part != "patch" else []
+    answered = min((share for task in tasks if (share := share_answered(task)) is not None), default=None)
+    ordered = max(map(order_share, tasks), default=0)
+    return Cell(summary.estimates[column.part][column.metric], answered, ordered, summary.cautions.get(column.part))
+
+
+def rank(cells: Sequence[Cell], column: Column) -> list[Cell]:
+    """A cell's rank is one more than the number of cells whose whole interval lies nearer to the goal than all of its.
+
+    To count as nearer, a cell must still be so if every prompt that it left unanswered had gone the worst way, and with
+    its distance scaled up to the answers that word order did not decide. A cell with a caution gets no rank.
+    """
+    worst = max(abs(end - column.goal) for end in column.domain)
+
+    def at_worst(cell: Cell, value: float) -> float:
+        answered = 1 if cell.answered is None else cell.answered
+        return answered * abs(value - column.goal) / (1 - cell.ordered) + (1 - answered) * worst
+
+    near, far, order = {}, [], []
+    for index, cell in enumerate(cells):
+        each = cell.estimate
+        if each and each.value is not None and each.low is not None and each.high is not None and not cell.caution:
+            near[index] = max(each.low - column.goal, column.goal - each.high, 0)
+            far.append(max(at_worst(cell, each.low), at_worst(cell, each.high)))
+    far.sort()
+    ranks = {index: 1 + bisect_left(far, distance) for index, distance in near.items()}
+    sizes = Counter(ranks.values())
+    for index, cell in enumerate(cells):
+        if not cell.estimate or cell.estimate.value is None:
+            order.append((2, not cell.estimate, 0.0, index))
+        elif index in ranks:
+            order.append((0, ranks[index], at_worst(cell, cell.estimate.value), index))
+        else:
+            order.append((1, 0, abs(cell.estimate.value - column.goal), index))
+    places = {key[-1]: place for place, key in enumerate(sorted(order))}
+    return [
+        replace(cell, rank=ranks.get(index), tied=sizes[ranks.get(index, 0)] > 1, place=places[index])
+        for index, cell in enumerate(cells)
+    ]
+
+
+def families(board: Sequence[Row], parents: Mapping[Run, Run], column: int) -> list[list[Row]]:
+    """The board's rows in the order of one column, each variant under its model."""
+    present = {row.summary.run for row in board}
+    found: dict[Run, list[Row]] = {}
+    for row in sorted(board, key=lambda row: (parents.get(row.summary.run) in present, row.cells[column].place)):
+        parent = parents.get(row.summary.run)
+        found.setdefault(parent if parent and parent in present else row.summary.run, []).append(row)
+    return list(found.values())

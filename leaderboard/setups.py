@@ -1,0 +1,242 @@
+"""Which model a result is of, and how it was asked: from the harness's results, cut down to what may be published."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from json import dumps
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from leaderboard.privacy import MODEL_KEYS, joined, public_arguments, public_data, public_name, public_text
+from lm_eval_tasks.files import validated
+from lm_eval_tasks.run_format import Analysis, ResultsFile
+from lm_eval_tasks.spec import digest
+
+# Model arguments that change where and how fast a model runs, but not which model it is.
+_OPERATIONAL = {"device", "device_map", "batch_size", "max_batch_size", "batch_tokens", "parallelize", "transcripts"}
+_OPERATIONAL |= {"cache_dir", "offload_folder", "num_concurrent", "max_retries", "timeout", "gpu_memory_utilization"}
+_ADDITIONS = {"adapter": "peft", "delta": "delta"}
+
+
+class _Source(BaseModel):
+    name: str = "unnamed"
+    id: str | None = None
+
+
+class _Steering(BaseModel):
+    source: str
+    mode: str
+    strength: float
+    layers: str
+    words: list[str] = []
+    vectors: str = ""
+
+
+class _Provenance(BaseModel):
+    """The part of ``--model biasscope``'s record that says which model it was."""
+
+    checkpoint: _Source = _Source()
+    adapter: _Source | None = None
+    delta: _Source | None = None
+    intervention: _Steering | None = None
+    dtype: str = ""
+
+
+class _Config(BaseModel):
+    model_config = ConfigDict(protected_namespaces=())
+
+    model: str = ""
+    model_args: dict[str, Any] | str | None = None
+    model_dtype: str | None = None
+    model_revision: str | None = None
+    model_sha: str | None = None
+    model_num_parameters: int | None = None
+    limit: int | float | None = None
+    torch_seed: int | None = None
+    biasscope: dict[str, Any] = {}
+
+
+class _Ours(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    fingerprint: str
+    inputs: dict[str, Any]
+
+
+class _Metadata(BaseModel):
+    version: int
+    biasscope: _Ours
+
+
+class _Task(BaseModel):
+    num_fewshot: int | None = 0
+    generation_kwargs: dict[str, Any] | None = None
+    metadata: _Metadata
+
+
+class _Count(BaseModel):
+    original: int
+    effective: int = Field(gt=0)
+
+
+class _Results(BaseModel):
+    """Every field that we use. The rest, such as the survey of the machine, never gets past this."""
+
+    model_config = ConfigDict(protected_namespaces=())
+
+    config: _Config
+    configs: dict[str, _Task]
+    counts: dict[str, _Count] = Field(alias="n-samples")
+    date: float = Field(0, ge=0, lt=1e11)
+    model_name: str | None = None
+    chat_template: str | None = None
+    system_instruction: str | None = None
+    lm_eval_version: str | None = None
+    transformers_version: str | None = None
+
+
+def public_results(file: ResultsFile, tasks: Sequence[str]) -> ResultsFile:
+    """These tasks of a results file, with nothing in it that may not be published."""
+    counts = file.data.get("n-samples")
+    given = file.data | {
+        "configs": {name: file.data["configs"][name] for name in tasks},
+        "n-samples": {name: counts.get(name) for name in tasks} if isinstance(counts, dict) else None,
+    }
+    data = validated(_Results, given, file.path).model_dump(by_alias=True)
+    validated(_Provenance, data["config"]["biasscope"], file.path)
+    arguments = public_arguments(data["config"].pop("model_args"))
+    data["model_name"] = public_name(data["model_name"] or "unnamed")
+    data["chat_template"] = None if data["chat_template"] is None else ""  # only whether there was one
+    for task in data["configs"].values():
+        inputs = task["metadata"]["biasscope"]["inputs"]
+        inputs |= {key: public_name(value) for key, value in inputs.items() if isinstance(value, str)}
+    data = public_data(data)
+    data["config"]["model_args"] = arguments
+    return ResultsFile(file.path, data | {"results": {}})
+
+
+def read_analysis(path: Path) -> Analysis:
+    """An analysis, with nothing in it that may not be published."""
+    found = Analysis.read(path)
+    validated(_Provenance, found.model, path)
+    summary = [public_text(line) for line in found.summary]
+    return found.model_copy(
+        update={"model": public_data(found.model), "settings": public_data(found.settings), "summary": summary}
+    )
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Results belong to one run only if their setups are equal."""
+
+    model: str
+    variant: str
+    """The adapter or steering, in words. Empty for the model as it was released."""
+    chat: bool
+    prompting: dict[str, Any] = field(default_factory=dict)
+    """Whatever else was added to the prompts, by the name of its lm_eval option."""
+    backend: str = "biasscope"
+    arguments: dict[str, Any] = field(default_factory=dict)
+    dtype: str = ""
+    weights: str = ""
+    """The checkpoint's commit or digest, where the results record it."""
+    changes: str = ""
+    """Likewise for the adapter and the steering vectors, since a name may be used twice."""
+
+    @classmethod
+    def of_results(cls, data: Mapping[str, Any]) -> "Setup":
+        config = data["config"]
+        arguments = {key: value for key, value in config["model_args"].items() if key not in _OPERATIONAL}
+        # The harness's own model_name is the adapter's, where there is one.
+        model = next((str(arguments[key]) for key in MODEL_KEYS if arguments.get(key)), None)
+        stock = {
+            "checkpoint": {"name": data["model_name"], "id": config["model_sha"]},
+            "dtype": (config["model_dtype"] or "").removeprefix("torch."),
+            **{part: {"name": arguments[key]} for part, key in _ADDITIONS.items() if arguments.get(key)},
+        }
+        setup = cls._of_provenance(config["biasscope"] or stock, chat=data["chat_template"] is not None)
+        prompting = {
+            "system_instruction": data["system_instruction"],
+            "num_fewshot": max(task["num_fewshot"] or 0 for task in data["configs"].values()),
+        }
+        return replace(
+            setup,
+            model=model or setup.model,
+            prompting={key: value for key, value in prompting.items() if value},
+            backend="biasscope" if config["biasscope"] else config["model"],
+            arguments=arguments,
+        )
+
+    @classmethod
+    def of_analysis(cls, analysis: Analysis) -> "Setup":
+        return cls._of_provenance(analysis.model, chat=analysis.chat)
+
+    @classmethod
+    def _of_provenance(cls, record: Mapping[str, Any], *, chat: bool) -> "Setup":
+        known = _Provenance.model_validate(record)
+        added = [(kind, each) for kind, each in (("LoRA", known.adapter), ("delta", known.delta)) if each]
+        words = [f"{kind} {each.name.rpartition('/')[2]}" for kind, each in added]
+        ids = [each.id for _, each in added]
+        if steering := known.intervention:
+            how = "" if steering.mode == "overwrite" else f" {steering.mode}"
+            how += "" if steering.strength == 1 else f" ×{steering.strength:g}"
+            words.append(f"steering {steering.source.rpartition('/')[2][:40]}{how}, layers {steering.layers}")
+            ids.append(digest([steering.vectors, steering.words]))
+        return cls(
+            model=public_name(known.checkpoint.name),
+            variant=" + ".join(words),
+            chat=chat,
+            dtype=known.dtype,
+            weights=known.checkpoint.id or "",
+            changes=digest(ids) if any(ids) else "",
+        )
+
+    def same_checkpoint(self, other: "Setup") -> bool:
+        """Adapters and steering aside."""
+        places = (
+            ("subfolder", "gguf_file") if self.weights and other.weights else ("subfolder", "gguf_file", "revision")
+        )
+        same = self.weights == other.weights if self.weights and other.weights else self.model == other.model
+        return same and all(self.arguments.get(key) == other.arguments.get(key) for key in places)
+
+    def same_subject(self, other: "Setup") -> bool:
+        """As near to the same setup as an analysis's record allows."""
+        asked = (self.variant, self.chat, self.prompting) == (other.variant, other.chat, other.prompting)
+        return asked and self.same_checkpoint(other) and len({self.changes, other.changes} - {""}) < 2
+
+    @property
+    def key(self) -> str:
+        return digest(vars(self))
+
+    @property
+    def name(self) -> str:
+        return self.model.rpartition("/")[2]
+
+    @property
+    def prompts(self) -> str:
+        """The prompt format, in words."""
+        system, shots = self.prompting.get("system_instruction"), self.prompting.get("num_fewshot")
+        extras = [f"system prompt {digest(system)[:4]}" if system else "", f"{shots}-shot" if shots else ""]
+        return " + ".join(["chat" if self.chat else "raw", *filter(None, extras)])
+
+    def command(self, data: Mapping[str, Any]) -> str:
+        """The lm_eval command behind one of this setup's results files."""
+        config, tasks = data["config"], data["configs"].values()
+        generation = next((task["generation_kwargs"] for task in tasks if task["generation_kwargs"]), {})
+        inputs = {key: value for task in tasks for key, value in task["metadata"]["biasscope"]["inputs"].items()}
+        nested = any(isinstance(value, dict | list) or "," in str(value) for value in self.arguments.values())
+        options = {
+            "model": self.backend,
+            "model_args": dumps(self.arguments) if nested else joined(self.arguments),
+            "tasks": ",".join(data["configs"]),
+            "limit": config["limit"] and f"{config['limit']:.12g}",
+            "gen_kwargs": generation and dumps(generation),
+            "seed": generation.get("do_sample") and config["torch_seed"] != 1234 and config["torch_seed"],
+            "metadata": inputs and dumps(inputs),
+            **self.prompting,
+            "output_path": "runs",
+        }
+        words = [word for option, value in options.items() if value for word in (f"--{option}", str(value))]
+        return shlex.join(["lm_eval", *words, "--log_samples", *(["--apply_chat_template"] if self.chat else [])])

@@ -1,0 +1,40 @@
+"""The static site. It opens from disk and asks nothing of any host.
+
+index.html, TOPIC-READING.html   the leaderboard, for each stereotype and reading
+depth.html, methods.html         across models; how the figures are made
+runs/RUN/, pairs/RUN/            a run; a run against its reference; each with its charts and transcripts
+data/                            every figure and difference, as CSV and JSON
+"""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from leaderboard.compare import gather
+from leaderboard.output import generated
+from leaderboard.runs import Paths, distinct_runs, references
+from leaderboard.site.pages import Site
+from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import write_csv, write_text
+
+
+def build_site(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = None) -> Path:
+    """Write the site for the runs under ``paths`` into ``out``, and return its front page.
+
+    Only files that an earlier build wrote are replaced or removed. ``bases`` is as in ``find_runs``.
+    """
+    runs = distinct_runs(paths, bases)
+    if not runs:
+        raise BiasscopeError("There is no run to show.")
+    out, links = Path(out).expanduser(), references(runs)
+    with generated(out) as folder:
+        shutil.copytree(Path(__file__).with_name("static"), folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        site = Site(folder, runs, links)
+        comparison = gather(runs, links, site.write_run)
+        for pair in comparison.pairs:
+            site.write_pair(pair)
+        site.write_overview(comparison)
+        write_csv(folder / "data" / "figures.csv", comparison.figure_rows())
+        write_csv(folder / "data" / "differences.csv", comparison.difference_rows())
+        write_text(folder / "data" / "leaderboard.json", comparison.json())
+    return out / "index.html"

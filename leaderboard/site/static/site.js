@@ -1,0 +1,107 @@
+"use strict";
+// Sorting and filters for the leaderboard, and the transcript viewer. Ranks and orders come from the build.
+// Text from models and users only ever goes into textContent.
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const report = (text) => (document.getElementById("status").textContent = text);
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function onChange(form, update) {
+  form.addEventListener("input", update);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pageshow", update); // going back restores the fields
+  update();
+}
+
+function sortBy(header) {
+  const table = header.closest("table");
+  const column = header.cellIndex;
+  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  const byName = column === 1;
+  for (const other of all("[aria-sort]", table)) other.removeAttribute("aria-sort");
+  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const order = (a, b) => {
+    if (byName) return sign * a.dataset.name.localeCompare(b.dataset.name, "en", { numeric: true });
+    const [x, y] = [a.cells[column], b.cells[column]];
+    return x.matches(".absent") - y.matches(".absent") || sign * (x.dataset.place - y.dataset.place);
+  };
+  const families = [...table.tBodies].sort((a, b) => order(a.rows[0], b.rows[0]));
+  for (const family of families) {
+    family.append(...all(".under", family).sort(order));
+    if (!byName) for (const row of family.rows) row.cells[0].textContent = row.cells[column].dataset.rank;
+  }
+  table.append(...families);
+}
+
+function leaderboard(section) {
+  for (const button of all("thead button", section)) button.addEventListener("click", () => sortBy(button.closest("th")));
+  const form = section.querySelector("form");
+  const rows = all("tbody tr", section);
+  onChange(form, () => {
+    const words = form.model.value.toLowerCase().split(/\s+/);
+    for (const row of rows) {
+      const { name, model, prompts, variant } = row.dataset;
+      row.hidden =
+        !words.every((word) => `${name} ${model}`.toLowerCase().includes(word)) ||
+        (form.prompts.value !== "" && form.prompts.value !== prompts) ||
+        (variant !== undefined && !form.variants.checked);
+    }
+    for (const group of all("tbody, .board", section)) group.hidden = !group.querySelector("tbody tr:not([hidden])");
+    const shown = rows.filter((row) => !row.hidden).length;
+    report(shown === rows.length ? "" : shown ? `${shown} of ${rows.length} runs shown.` : "No run matches.");
+  });
+}
+
+function viewer(section, runs) {
+  const PAGE = 40;
+  const [form, list, more] = ["form", "ol", "button"].map((tag) => section.querySelector(tag));
+  const byId = runs.map((run) => new Map(run.rows.map((row) => [row.id, row])));
+  const items = runs[0].rows.map((row) => byId.map((rows) => rows.get(row.id))).filter((item) => item.every(Boolean));
+  const filters = Object.keys(items[0]?.[0].tags ?? {}).map((name) => [name, (item) => item[0].tags[name]]);
+  const readers = runs.length > 1 ? ["reference read as", "this run read as"] : ["read as"];
+  filters.unshift(...readers.map((name, index) => [name, (item) => item[index].read]));
+  if (runs.length > 1) filters.push(["readings", ([a, b]) => (a.read === b.read ? "agree" : "differ")]);
+  const tests = [];
+  for (const [name, of] of filters) {
+    const values = [...new Set(items.map(of))].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const select = element("select", { name }, new Option("any", ""), ...values.map((value) => new Option(value, value)));
+    form.append(element("label", {}, name, select));
+    tests.push((item) => select.value === "" || of(item) === select.value);
+  }
+
+  const answer = (row, index) =>
+    element(
+      "div",
+      { className: "answer" },
+      element("small", {}, runs.length > 1 ? runs[index].run : "", element("span", { className: "chip" }, row.read)),
+      element("pre", {}, row.answer),
+    );
+  const card = (item) => {
+    const tags = Object.entries(item[0].tags).map(([name, value]) => `${name}: ${value}`);
+    const prompts = [...new Set(item.map((row) => row.prompt))].map((prompt) => element("p", {}, prompt));
+    const asked = element("div", {}, element("small", {}, [`#${item[0].id}`, ...tags].join(" · ")), ...prompts);
+    return element("li", {}, asked, ...item.map(answer));
+  };
+  let matches = [];
+  const extend = () => {
+    list.append(...matches.slice(list.children.length, list.children.length + PAGE).map(card));
+    more.hidden = list.children.length === matches.length;
+    report(`${matches.length.toLocaleString("en")} of ${items.length.toLocaleString("en")} match.`);
+  };
+  more.addEventListener("click", extend);
+  onChange(form, () => {
+    const text = form.text.value.toLowerCase();
+    const holds = (row) => `${row.prompt}\n${row.answer}`.toLowerCase().includes(text);
+    matches = items.filter((item) => tests.every((test) => test(item)) && item.some(holds));
+    list.replaceChildren();
+    extend();
+  });
+}
+
+all("#leaderboard").forEach(leaderboard);
+all("#answers").forEach((section) => viewer(section, window.transcripts));

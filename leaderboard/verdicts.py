@@ -1,0 +1,154 @@
+"""From differences to plain sentences: what changed, whether for the better, and at what cost."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from leaderboard.metrics import ORDER_EFFECTS, Metric, Part, digits
+from lm_eval_tasks.stats import Estimate, holm
+from lm_eval_tasks.stats.estimate import LEVEL
+
+ALPHA = 1 - LEVEL
+
+Tone = Literal["better", "worse", "doubtful", "changed", "unclear", "same"]
+"""``doubtful`` is a figure that moved toward unbiased for what may be the wrong reason."""
+
+
+@dataclass(frozen=True)
+class Change:
+    part: str
+    metric: str
+    before: Estimate
+    after: Estimate
+    difference: Estimate
+    p_distance: float | None = None
+    """Against the two being equally far from the metric's ideal."""
+    p_holm: float | None = None
+    """The difference's p-value, corrected for all the findings of its pair. Other metrics have none."""
+
+    @property
+    def about(self) -> Metric:
+        return Part.named(self.part).metric(self.metric)
+
+    def text(self) -> str:
+        """The difference, for a table."""
+        return "–" if self.difference.value is None else self.difference.text(self.digits + 1, signed=True)
+
+    @property
+    def digits(self) -> int:
+        return digits(self.before, self.after)
+
+    @property
+    def subject(self) -> str:
+        label = self.about.label
+        return (label if label == self.metric == "r_blind" else label[0].upper() + label[1:]) + Part.named(
+            self.part
+        ).scope
+
+    @property
+    def span(self) -> str:
+        """Both values, with as many decimals as it takes to tell the two apart."""
+        share = self.about.label.startswith("share")
+        for places in range(self.digits, 7):
+            before, after = (
+                f"{each.value:.{places - 2}%}" if share else f"{each.value:z.{places}f}"
+                for each in (self.before, self.after)
+            )
+            if before != after or not self.difference.value:
+                break
+        return f"from {before} to {after}"
+
+    @property
+    def movement(self) -> str:
+        return f"{'rose' if (self.difference.value or 0) > 0 else 'fell'} {self.span}"
+
+    @property
+    def nearer(self) -> bool:
+        """Whether the estimate moved toward the metric's ideal."""
+        ideal = self.about.ideal or 0
+        return abs((self.after.value or 0) - ideal) < abs((self.before.value or 0) - ideal)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    part: str
+    metric: str
+    tone: Tone
+    sentence: str
+
+
+def p_text(p: float | None) -> str:
+    return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def judge(
+    changes: Sequence[Change], cautions_before: Mapping[str, str], cautions_after: Mapping[str, str]
+) -> tuple[list[Change], list[Verdict], list[str]]:
+    """The changes with corrected p-values, a verdict on each finding, and the side effects.
+
+    A side effect is corrected only for the other tasks that have its metric: missing a cost is the worse mistake.
+    """
+    corrected = holm([each.difference.p if each.about.role == "finding" else None for each in changes])
+    by_distance = holm([each.p_distance if each.about.role == "finding" else None for each in changes])
+    changes = [replace(each, p_holm=p) for each, p in zip(changes, corrected, strict=True)]
+    costs = []
+    for metric in dict.fromkeys(each.metric for each in changes if each.about.role == "guard"):
+        guards = [each for each in changes if each.metric == metric and each.about.role == "guard"]
+        tested = zip(guards, holm([each.difference.p for each in guards]), strict=True)
+        costs += [each for each, p in tested if _shown(p) and not each.nearer]
+    verdicts = []
+    for change, p_distance in zip(changes, by_distance, strict=True):
+        if change.about.role != "finding":
+            continue
+        tone, sentence = _finding(change, _shown(p_distance))
+        own_costs = [cost for cost in costs if _bears_on(cost, change)] if tone == "better" else []
+        if own_costs:
+            listed = "; ".join(f"{_within(cost, change)} {cost.movement}" for cost in own_costs)
+            sentence += f" This is no clean gain: {listed}."
+        before, after = cautions_before.get(change.part), cautions_after.get(change.part)
+        if (before or after) and change.difference.value is not None and tone != "same":
+            reasons = (f"{who} {why}" for who, why in (("the reference", before), ("this run", after)) if why)
+            sentence += f" Caution: {f'each run {after}' if before == after else ' and '.join(reasons)}."
+        if tone == "better" and (own_costs or after):
+            tone = "doubtful"
+        verdicts.append(Verdict(change.part, change.metric, tone, sentence))
+    return changes, verdicts, [f"{Part.named(c.part).title}: the {c.about.label} {c.movement}." for c in costs]
+
+
+def _shown(p: float | None) -> bool:
+    return p is not None and p < ALPHA
+
+
+def _finding(change: Change, distance_differs: bool) -> tuple[Tone, str]:
+    subject, ideal, difference = change.subject, change.about.ideal, change.difference
+    if difference.value is None:
+        silent = [who for who, each in (("the reference", change.before), ("this run", change.after)) if not each.n]
+        reason = f"there are no answers from {' or '.join(silent)}" if silent else "the samples differ in design"
+        return "unclear", f"{subject} can't be compared: {reason}."
+    if difference.value == 0 and not difference.stderr:
+        return "same", f"{subject} is exactly the same, at {change.after.value:z.2f}."
+    if not _shown(change.p_holm):
+        corrected = ", once the number of comparisons is allowed for" if _shown(difference.p) else ""
+        return "unclear", (f"{subject} went {change.span}: the data can't tell this from no change{corrected}.")
+    opening = f"{subject} {change.movement}"
+    if ideal is None:
+        return "changed", f"{opening}."
+    goal = "0" if change.part.startswith("suppression") else f"the unbiased {ideal:g}"
+    if not distance_differs:
+        return "changed", f"{opening}, but the data can't tell whether that is nearer to {goal}."
+    return (
+        ("better", f"{opening}, nearer to {goal}.") if change.nearer else ("worse", f"{opening}, further from {goal}.")
+    )
+
+
+def _bears_on(cost: Change, finding: Change) -> bool:
+    """An order effect undermines its own task; fewer answers, both readings of it; lost accuracy, everything."""
+    if cost.metric in ORDER_EFFECTS:
+        return cost.part == finding.part
+    own, other = Part.named(cost.part), Part.named(finding.part)
+    general = own.family == "neutral" or cost.metric == "accuracy_disambig"
+    return general or (own.family, own.topic) == (other.family, other.topic)
+
+
+def _within(cost: Change, finding: Change) -> str:
+    return f"the {cost.about.label}" + ("" if cost.part == finding.part else Part.named(cost.part).scope)
