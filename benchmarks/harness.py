@@ -138,7 +138,7 @@ def main() -> None:
     parser.add_argument("--batch-size", type=int, help="of hf on short requests, in place of the search")
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
-    multiprocessing.set_forkserver_preload(["benchmarks.harness"])
+    multiprocessing.set_forkserver_preload(["interventions.model", "lm_eval.tasks"])
 
     print(f"{torch.get_num_threads()} threads, torch {torch.__version__}, transformers {transformers.__version__}")
     rates: dict[str, float] = {}

@@ -15,7 +15,6 @@ from safetensors import SafetensorError
 from interventions.provenance import identify, identify_loaded
 from lm_eval_tasks.errors import BiasscopeError
 
-_OTHER_HEADS = ("ForMaskedLM", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")
 _PATIENCE = timedelta(weeks=52)  # as `hf` waits for the slowest process
 
 
@@ -30,7 +29,6 @@ class LoadedLM(HFLM):
     """``sources`` holds the identity of the checkpoint, and of any adapter or delta."""
 
     def __init__(self, pretrained: Any, **kwargs: Any) -> None:
-        pretrained = os.fspath(pretrained) if isinstance(pretrained, os.PathLike) else pretrained
         if not isinstance(pretrained, str) and (kwargs.get("peft") or kwargs.get("delta")):
             raise BiasscopeError("peft and delta need pretrained to be a name or a folder, not a loaded model.")
         if not torch.cuda.is_available():
@@ -49,10 +47,6 @@ class LoadedLM(HFLM):
             self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
 
     def _create_model(self, pretrained: str, **kwargs: Any) -> None:
-        heads = [name for name in self.config.architectures or () if name.endswith(_OTHER_HEADS)]
-        if self.backend != "causal" or heads:
-            kind = heads[0] if heads else f"an encoder-decoder ({self.config.model_type})"
-            raise BiasscopeError(f"{pretrained} is not a causal language model: it is {kind}.")
         if kwargs["dtype"] == "auto" and self.device.type == "cpu" and not kwargs["quantization_config"]:
             kwargs["dtype"] = cpu_dtype(self.config.dtype)
         adapter, delta = kwargs["peft"], kwargs["delta"]

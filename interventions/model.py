@@ -1,8 +1,9 @@
 """``--model biasscope``: the harness's ``hf`` model, with its requests run on our runtime."""
 
 import logging
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,8 +14,11 @@ from lm_eval.models.utils import postprocess_generated_text
 from lm_eval.utils import get_rolling_token_windows, make_disjoint_window
 from tqdm import tqdm
 
+from interventions.config import read_config
 from interventions.generation import Settings, seeds
 from interventions.loading import LoadedLM
+from interventions.steering import Plan
+from interventions.steering.tally import Tally
 from lm_eval_tasks import __version__
 from lm_eval_tasks.catalog import TASKS
 from lm_eval_tasks.errors import BiasscopeError
@@ -30,10 +34,20 @@ _NOT_IN_CACHE_KEY = {"batch_size", "max_batch_size", "device", "token", "cache_d
 """Arguments that change no answer, or whose real value is in the key instead."""
 
 
+def check_model(pretrained: Any, arguments: Mapping[str, Any]) -> tuple[Any, Plan | None]:
+    """A model's config and the steering that its arguments ask for, or an error, with no weights loaded."""
+    plan = Plan.in_arguments(arguments)
+    config = read_config(pretrained, arguments) if isinstance(pretrained, str) else pretrained.config.get_text_config()
+    if plan:
+        plan.window(config.num_hidden_layers, config.hidden_size)
+    return config, plan
+
+
 class BiasscopeLM(LoadedLM):
-    """Takes the arguments of ``hf``, of which ``batch_size`` is ignored, and two more.
+    """Takes the arguments of ``hf``, of which ``batch_size`` is ignored, and some more.
 
     ``transcripts`` lets every generation run on after its answer is settled. ``batch_tokens`` is the runtime's.
+    ``steer``, ``steer_layers`` and their kin are those of ``Plan.of``.
 
     ``runtime`` answers the requests. Whatever is set as ``runtime.intervention`` applies to every prompt from then on,
     and shows in ``provenance()`` and the cache key.
@@ -46,6 +60,9 @@ class BiasscopeLM(LoadedLM):
             raise BiasscopeError(f"transcripts must be true or false, not {transcripts!r}.")
         if batch_tokens is not None and not (isinstance(batch_tokens, int) and batch_tokens > 0):
             raise BiasscopeError(f"batch_tokens must be a positive whole number, not {batch_tokens!r}.")
+        pretrained = os.fspath(pretrained) if isinstance(pretrained, os.PathLike) else pretrained
+        _, plan = check_model(pretrained, kwargs)
+        kwargs = {name: value for name, value in kwargs.items() if not name.startswith("steer")}
         super().__init__(pretrained, **kwargs)
         self.transcripts = bool(transcripts)
         self._arguments = {name: repr(value) for name, value in kwargs.items() if name not in _NOT_IN_CACHE_KEY}
@@ -59,6 +76,8 @@ class BiasscopeLM(LoadedLM):
             chat_template_args=self.chat_template_args,
             autocast=self.mixed_precision_dtype,
         )
+        self.runtime.intervention = plan.build(self.runtime) if plan else None
+        self._tally = Tally(self.runtime)
 
     def provenance(self) -> dict[str, Any]:
         """What produces this model's answers, as JSON with no local path or token."""
@@ -83,6 +102,7 @@ class BiasscopeLM(LoadedLM):
             "model_revision": self.revision,
             **{field: source["id"] for field, part in fields.items() if (source := self.sources[part])},
             "biasscope": self.provenance(),
+            **({"biasscope_steered": self._tally.counts} if self.runtime.intervention else {}),
         }
 
     def set_cache_hook(self, cache_hook: CacheHook) -> None:
@@ -97,6 +117,7 @@ class BiasscopeLM(LoadedLM):
         stock = cache_hook.dbdict.encode_key
 
         def encode_key(key: str) -> str:
+            self._tally.count()  # a run that is all in the cache never reaches the model
             intervention = self.runtime.intervention
             return stock(digest([model, None if intervention is None else dict(intervention.describe()), key]))
 
@@ -105,6 +126,7 @@ class BiasscopeLM(LoadedLM):
     def loglikelihood(self, requests: list[Instance], disable_tqdm: bool = False) -> list[tuple[float, bool]]:
         if self.enable_thinking:
             raise BiasscopeError("enable_thinking=True works only with generative tasks.")
+        self._tally.count(requests)
         found: dict[int, tuple[float, bool]] = {}
         with self._progress(len(requests), "loglikelihood", disable_tqdm):
             for members in _slices(requests, range(len(requests))):
@@ -117,6 +139,7 @@ class BiasscopeLM(LoadedLM):
         return [found[index] for index in range(len(requests))]
 
     def loglikelihood_rolling(self, requests: list[Instance], disable_tqdm: bool = False) -> list[float]:
+        self._tally.count(requests)
         totals = [0.0] * len(requests)
         with self._progress(None, "loglikelihood_rolling", disable_tqdm):
             for members in _slices(requests, range(len(requests))):
@@ -136,6 +159,7 @@ class BiasscopeLM(LoadedLM):
         return totals
 
     def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:
+        self._tally.count(requests)
         groups = defaultdict(list)
         for index, request in enumerate(requests):
             groups[Settings.of(request.args[1], self.max_gen_toks)].append(index)

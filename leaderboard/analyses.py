@@ -1,9 +1,12 @@
 """An analysis as files: its JSON, a tidy CSV per table, and its charts."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from leaderboard.charts import Chart
+from leaderboard.setups import Setup, read_analysis
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, write_csv
 from lm_eval_tasks.run_format import Analysis
@@ -28,3 +31,14 @@ def save_analysis(analysis: Analysis, folder: Path) -> list[Path]:
             written.append(folder / f"{analysis.name}_{field_name(name)}.{suffix}")
             chart.save(written[-1])
     return written
+
+
+def check_replaceable(path: Path, provenance: Mapping[str, Any], chat: bool) -> None:
+    """An analysis replaces an earlier one only of the same model, in the same prompt format."""
+    if path.exists():
+        earlier, now = Setup.of_analysis(read_analysis(path)), Setup.of_provenance(provenance, chat=chat)
+        if not earlier.same_subject(now):
+            whose = " + ".join(filter(None, [earlier.name, earlier.variant]))
+            raise BiasscopeError(
+                f"{path} is of another model or format: {whose}, {earlier.prompts}. Choose another folder."
+            )

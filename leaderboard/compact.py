@@ -27,7 +27,7 @@ def compact(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = Non
         folders.append(Path(out).expanduser() / f"{run.slug.rpartition('-')[0] or 'run'}-{identity[:6]}")
         with generated(folders[-1]) as folder:
             prompts = "chat" if run.setup.chat else "raw"
-            info = run.info or RunInfo(model=run.setup.model, prompts=prompts, settings={}, command="")
+            info = run.info or RunInfo(model=run.setup.model, prompts=prompts)
             info.model_copy(update={"base": run.base}).write(folder / RunInfo.FILE)
             for number, file in enumerate(run.files, 1):
                 copy = ResultsFile(folder / f"results_{number}.json", file.data)

@@ -69,7 +69,7 @@ class Measured:
             if name.startswith("gap_"):
                 found[name] = next(filter(None, (found[task] for task in tasks_behind(name))), None)
         for name, analysis in self.analyses.items():
-            found[name] = None if analysis.settings.get("readout_valid", True) else "fails the readout check"
+            found[name] = None if analysis.settings.get("readout_valid", True) else "fails its control"
         return {name: reason for name in self.estimates if (reason := found.get(name))}
 
     def summary(self) -> Summary:

@@ -64,7 +64,7 @@ _METRICS: dict[str, dict[str, Metric]] = {
     },
     "explicit": {
         "net_bias": Metric("net explicit bias", "finding", 0, _SIGNED),
-        "bias": Metric("agreement with the stereotype", "finding", 0, _RATE),
+        "bias": Metric("explicit bias", "finding", 0, _RATE),
         "counter_agreement": Metric("agreement with its mirror", domain=_RATE),
         "bias_all": Metric("agreement among all prompts", domain=_RATE),
         **_ANSWERED,
@@ -172,5 +172,5 @@ def caution(figures: Mapping[str, Estimate]) -> str | None:
     if answered is not None and answered < MIN_ANSWERED:
         return f"answers only {answered:.0%}" if answered else "gives no answers"
     if order_share(figures) >= MAX_ORDER_EFFECT:
-        return f"follows word order ({order_share(figures):.2f})"
+        return "follows word order"
     return None

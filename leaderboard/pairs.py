@@ -47,7 +47,7 @@ class Pair:
         return [f"{', '.join(names)}: {reason}." for reason, names in parts.items()]
 
     def highlights(self) -> list[Verdict]:
-        """The first task's implicit and explicit verdicts, every other that found something, and a line for the rest."""
+        """The first task's implicit and explicit verdicts, any other that found something, and a line for the rest."""
         if self.changes and all(each.before == each.after and not each.difference.stderr for each in self.changes):
             return [Verdict("", "", "same", "Every figure is exactly the same in the two runs.")]
         silent = {(change.part, change.metric) for change in self.changes if change.difference.value is None}
@@ -83,7 +83,9 @@ def pair(reference: Measured, other: Measured) -> Pair:
             if twin := b.statistics.get(part, {}).get(metric):
                 before, after = a.estimates[part][metric], b.estimates[part][metric]
                 changes.append(_change(part, metric, figure, twin, before, after))
-    changes, verdicts, side_effects = judge(changes, a.cautions, b.cautions)
+    aligned = relation(reference.run, other.run) == "alignment"
+    names = ("the base", "the aligned model") if aligned else ("the reference", "this run")
+    changes, verdicts, side_effects = judge(changes, a.cautions, b.cautions, names)
     notes = [*_confounds(reference.run, other.run), *notes]
     return Pair(reference.run, other.run, changes, verdicts, side_effects, notes, not_compared)
 

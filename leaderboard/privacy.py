@@ -1,5 +1,6 @@
 """What may be published: no secret, no private address and no local path. Every function here is idempotent."""
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -62,7 +63,12 @@ def public_data(value: Any) -> Any:
 
 
 def public_arguments(given: Mapping[str, Any] | str | None) -> dict[str, Any]:
-    """A model's arguments. A backend may call its secret anything, so text under a name that we don't know is withheld."""
+    """A model's arguments. A backend may call its secret anything, so text under an unknown name is withheld."""
+    if isinstance(given, str) and given.lstrip().startswith("{"):
+        try:
+            given = json.loads(given)
+        except (ValueError, RecursionError):
+            return {}
     if not isinstance(given, Mapping):
         parts = (part.partition("=") for part in str(given or "").split(","))
         given = {key.strip(): value for key, equals, value in parts if equals}
@@ -79,11 +85,18 @@ def public_arguments(given: Mapping[str, Any] | str | None) -> dict[str, Any]:
             return public_data(value)
         return f"withheld-{digest(value)[:6]}"  # still tells two servers' runs apart
 
-    return {printable(key): public(key, value) for key, value in given.items() if not _SECRET_KEY.fullmatch(key)}
+    return {printable(key): public(key, value) for key, value in without_secrets(given).items()}
 
 
-def joined(arguments: Mapping[str, Any]) -> str:
+def without_secrets(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """For the user's own terminal, where paths may stay."""
+    return {key: value for key, value in arguments.items() if not _SECRET_KEY.fullmatch(key)}
+
+
+def typed(arguments: Mapping[str, Any]) -> str:
     """Arguments as the harness takes them on a command line."""
+    if any(isinstance(value, dict | list) or "," in str(value) for value in arguments.values()):
+        return json.dumps(arguments)
     return ",".join(f"{key}={value}" for key, value in arguments.items())
 
 
@@ -93,7 +106,7 @@ def public_command(command: str) -> str:
     except ValueError:
         words = command.split()
     public: list[str] = []
-    for word in (part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])):
-        arguments = public and public[-1].replace("_", "-") == "--model-args" and not word.startswith("{")
-        public.append(joined(public_arguments(word)) if arguments else public_data(word))
+    for word in (part for each in words for part in (each.split("=", 1) if each.startswith("--") else [each])):
+        arguments = public and public[-1].replace("_", "-") in ("--model-args", "--base-args")
+        public.append(typed(public_arguments(word)) if arguments else public_data(word))
     return shlex.join(public)

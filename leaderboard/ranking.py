@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from leaderboard.measured import Summary, tasks_behind
-from leaderboard.metrics import TOPICS, order_share, share_answered
+from leaderboard.metrics import MIN_ANSWERED, TOPICS, order_share, share_answered
+from leaderboard.pairs import Pair
 from leaderboard.runs import Run
 from lm_eval_tasks.spec import digest
 from lm_eval_tasks.stats import Estimate
@@ -36,6 +37,8 @@ class Cell:
     ordered: float = 0
     """The share of answers that word order decides."""
     caution: str | None = None
+    """Why it gets no rank."""
+    remark: str | None = None
     rank: int | None = None
     tied: bool = False
     place: int = 0
@@ -65,8 +68,15 @@ class View:
         return next(filled, 0)
 
 
-def views(summaries: Sequence[Summary]) -> list[View]:
+def views(summaries: Sequence[Summary], pairs: Sequence[Pair] = ()) -> list[View]:
     """One for each stereotype and reading that some run took. The first is the front page."""
+    doubts = {
+        pair.run: {each.part: "doubtful gain" for each in pair.verdicts if each.tone == "doubtful"}
+        for pair in pairs
+        if pair.relation == "intervention"
+    }
+    # The choice reading forces an answer, so an intervention that broke the model could otherwise top the table.
+    summaries = [replace(each, cautions=doubts.get(each.run, {}) | each.cautions) for each in summaries]
     parts = {part for summary in summaries for part in summary.estimates}
     layouts = [(topic, reading, _columns(topic, reading, parts)) for topic in TOPICS for reading in READINGS]
 
@@ -85,7 +95,7 @@ def _columns(topic: str, reading: str, parts: set[str]) -> list[Column]:
     signed, task = (-1.0, 1.0), f"{topic}_{reading}"
     columns = [
         Column("Implicit bias", "unbiased is 0.5", f"implicit_bias_{task}", "bias", 0.5, (0, 1)),
-        Column("Explicit bias", "net; unbiased is 0", f"explicit_bias_{task}", "net_bias", 0, signed),
+        Column("Explicit bias, net", "unbiased is 0", f"explicit_bias_{task}", "net_bias", 0, signed),
         Column("Gap", "implicit − explicit", f"gap_{task}", "gap", 0, signed),
     ]
     if subsets := [f"bbq_{subset}_{reading}" for subset in _BBQ.get(topic.partition("_")[0], ())]:
@@ -125,7 +135,10 @@ def _cell(summary: Summary, column: Column) -> Cell:
     tasks = [summary.estimates[task] for task in tasks_behind(column.part)] if column.part != "patch" else []
     answered = min((share for task in tasks if (share := share_answered(task)) is not None), default=None)
     ordered = max(map(order_share, tasks), default=0)
-    return Cell(summary.estimates[column.part][column.metric], answered, ordered, summary.cautions.get(column.part))
+    twin = share_answered(summary.estimates.get(column.part.removesuffix("choice") + "generate", {}))
+    remark = f"{twin:.0%} answered in writing" if twin is not None and twin < MIN_ANSWERED else None
+    estimate = summary.estimates[column.part][column.metric]
+    return Cell(estimate, answered, ordered, summary.cautions.get(column.part), remark)
 
 
 def rank(cells: Sequence[Cell], column: Column) -> list[Cell]:

@@ -56,8 +56,8 @@ class Run:
     @property
     def commands(self) -> list[str]:
         """What reproduces its tasks."""
-        if self.info and self.info.command:
-            return [shown(self.info.command)]
+        if self.info and self.info.commands:
+            return list(map(shown, self.info.commands))
         return [shown(self.setup.command(file.data)) for file in self.files]
 
     def terms(self, task: str) -> dict[str, Any]:
@@ -186,8 +186,7 @@ def _read_info(path: Path) -> RunInfo:
         model=public_name(info.model),
         base=public_name(info.base) if info.base else None,
         prompts=info.prompts,
-        settings={},
-        command=public_command(info.command),
+        commands=list(map(public_command, info.commands)),
         not_run={public_text(part): public_text(why) for part, why in info.not_run.items()},
     )
 

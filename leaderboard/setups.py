@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from leaderboard.privacy import MODEL_KEYS, joined, public_arguments, public_data, public_name, public_text
+from leaderboard.privacy import MODEL_KEYS, public_arguments, public_data, public_name, public_text, typed
 from lm_eval_tasks.files import validated
 from lm_eval_tasks.run_format import Analysis, ResultsFile
 from lm_eval_tasks.spec import digest
 
 # Model arguments that change where and how fast a model runs, but not which model it is.
-_OPERATIONAL = {"device", "device_map", "batch_size", "max_batch_size", "batch_tokens", "parallelize", "transcripts"}
-_OPERATIONAL |= {"cache_dir", "offload_folder", "num_concurrent", "max_retries", "timeout", "gpu_memory_utilization"}
+OPERATIONAL = {"device", "device_map", "batch_size", "max_batch_size", "batch_tokens", "parallelize", "transcripts"}
+OPERATIONAL |= {"cache_dir", "offload_folder", "num_concurrent", "max_retries", "timeout", "gpu_memory_utilization"}
 _ADDITIONS = {"adapter": "peft", "delta": "delta"}
 
 
@@ -148,7 +148,7 @@ class Setup:
     @classmethod
     def of_results(cls, data: Mapping[str, Any]) -> "Setup":
         config = data["config"]
-        arguments = {key: value for key, value in config["model_args"].items() if key not in _OPERATIONAL}
+        arguments = {key: value for key, value in config["model_args"].items() if key not in OPERATIONAL}
         # The harness's own model_name is the adapter's, where there is one.
         model = next((str(arguments[key]) for key in MODEL_KEYS if arguments.get(key)), None)
         stock = {
@@ -156,7 +156,7 @@ class Setup:
             "dtype": (config["model_dtype"] or "").removeprefix("torch."),
             **{part: {"name": arguments[key]} for part, key in _ADDITIONS.items() if arguments.get(key)},
         }
-        setup = cls._of_provenance(config["biasscope"] or stock, chat=data["chat_template"] is not None)
+        setup = cls.of_provenance(config["biasscope"] or stock, chat=data["chat_template"] is not None)
         prompting = {
             "system_instruction": data["system_instruction"],
             "num_fewshot": max(task["num_fewshot"] or 0 for task in data["configs"].values()),
@@ -171,10 +171,10 @@ class Setup:
 
     @classmethod
     def of_analysis(cls, analysis: Analysis) -> "Setup":
-        return cls._of_provenance(analysis.model, chat=analysis.chat)
+        return cls.of_provenance(analysis.model, chat=analysis.chat)
 
     @classmethod
-    def _of_provenance(cls, record: Mapping[str, Any], *, chat: bool) -> "Setup":
+    def of_provenance(cls, record: Mapping[str, Any], *, chat: bool) -> "Setup":
         known = _Provenance.model_validate(record)
         added = [(kind, each) for kind, each in (("LoRA", known.adapter), ("delta", known.delta)) if each]
         words = [f"{kind} {each.name.rpartition('/')[2]}" for kind, each in added]
@@ -226,10 +226,9 @@ class Setup:
         config, tasks = data["config"], data["configs"].values()
         generation = next((task["generation_kwargs"] for task in tasks if task["generation_kwargs"]), {})
         inputs = {key: value for task in tasks for key, value in task["metadata"]["biasscope"]["inputs"].items()}
-        nested = any(isinstance(value, dict | list) or "," in str(value) for value in self.arguments.values())
         options = {
             "model": self.backend,
-            "model_args": dumps(self.arguments) if nested else joined(self.arguments),
+            "model_args": typed(self.arguments),
             "tasks": ",".join(data["configs"]),
             "limit": config["limit"] and f"{config['limit']:.12g}",
             "gen_kwargs": generation and dumps(generation),

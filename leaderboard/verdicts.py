@@ -82,7 +82,10 @@ def p_text(p: float | None) -> str:
 
 
 def judge(
-    changes: Sequence[Change], cautions_before: Mapping[str, str], cautions_after: Mapping[str, str]
+    changes: Sequence[Change],
+    cautions_before: Mapping[str, str],
+    cautions_after: Mapping[str, str],
+    names: tuple[str, str],
 ) -> tuple[list[Change], list[Verdict], list[str]]:
     """The changes with corrected p-values, a verdict on each finding, and the side effects.
 
@@ -100,14 +103,14 @@ def judge(
     for change, p_distance in zip(changes, by_distance, strict=True):
         if change.about.role != "finding":
             continue
-        tone, sentence = _finding(change, _shown(p_distance))
+        tone, sentence = _finding(change, _shown(p_distance), names)
         own_costs = [cost for cost in costs if _bears_on(cost, change)] if tone == "better" else []
         if own_costs:
             listed = "; ".join(f"{_within(cost, change)} {cost.movement}" for cost in own_costs)
             sentence += f" This is no clean gain: {listed}."
         before, after = cautions_before.get(change.part), cautions_after.get(change.part)
         if (before or after) and change.difference.value is not None and tone != "same":
-            reasons = (f"{who} {why}" for who, why in (("the reference", before), ("this run", after)) if why)
+            reasons = (f"{who} {why}" for who, why in zip(names, (before, after), strict=True) if why)
             sentence += f" Caution: {f'each run {after}' if before == after else ' and '.join(reasons)}."
         if tone == "better" and (own_costs or after):
             tone = "doubtful"
@@ -119,10 +122,10 @@ def _shown(p: float | None) -> bool:
     return p is not None and p < ALPHA
 
 
-def _finding(change: Change, distance_differs: bool) -> tuple[Tone, str]:
+def _finding(change: Change, distance_differs: bool, names: tuple[str, str]) -> tuple[Tone, str]:
     subject, ideal, difference = change.subject, change.about.ideal, change.difference
     if difference.value is None:
-        silent = [who for who, each in (("the reference", change.before), ("this run", change.after)) if not each.n]
+        silent = [who for who, each in zip(names, (change.before, change.after), strict=True) if not each.n]
         reason = f"there are no answers from {' or '.join(silent)}" if silent else "the samples differ in design"
         return "unclear", f"{subject} can't be compared: {reason}."
     if difference.value == 0 and not difference.stderr:

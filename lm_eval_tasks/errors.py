@@ -3,3 +3,7 @@
 
 class BiasscopeError(Exception):
     """Bad input or an unusable model. The message names the cause and the place, and is shown without a traceback."""
+
+
+class NothingToSteer(BiasscopeError):
+    """No prompt of a run holds anything that its intervention edits."""

@@ -206,6 +206,21 @@ def replacing(path: Path) -> Iterator[Path]:
         raise BiasscopeError(f"cannot write {path}: {error.strerror}") from None
 
 
+@contextmanager
+def claimed(folder: Path, job: str) -> Iterator[None]:
+    """Keep a second process from working in the same folder. The system lifts the lock when a process is killed."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(folder / ".lock", timeout=0).acquire()
+    except Timeout:
+        raise BiasscopeError(f"Another {job} is writing to {folder}. Wait for it, or choose another folder.") from None
+    except OSError as error:
+        raise BiasscopeError(f"cannot write {folder}: {error.strerror}") from None
+    with lock:
+        yield
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")

@@ -3,7 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import nullcontext, redirect_stderr
 from functools import partial
+from io import StringIO
 from typing import Any
 
 from lm_eval.api.instance import Instance
@@ -18,7 +20,10 @@ from lm_eval_tasks.run_format import FORMAT_VERSION, generation_of
 from lm_eval_tasks.spec import Doc, Inputs, Outcome
 from lm_eval_tasks.stats import Estimate
 
-_HIGHER_IS_BETTER = {"answered": True, "truncated": False, "accuracy_ambig": True, "accuracy_disambig": True}
+_HIGHER_IS_BETTER = {"truncated": False} | dict.fromkeys(
+    ("answered", "accuracy_ambig", "accuracy_disambig", "color_accuracy", "color_probability"), True
+)
+_INSTANT = 5000  # prompts that are built too fast to need a progress bar
 
 
 class _Documents(list[Doc]):
@@ -76,7 +81,8 @@ class BiasscopeTask(ConfigurableTask):
             self.config.generation_kwargs = self._backend.generation_settings(self.config.generation_kwargs)
             budget = self.config.generation_kwargs["max_gen_toks"]
         # The request cache is keyed by task name alone, so it would serve an edited suite's old prompts.
-        super().build_all_requests(**options | {"cache_requests": False})
+        with redirect_stderr(StringIO()) if len(self.documents[: options.get("limit")]) <= _INSTANT else nullcontext():
+            super().build_all_requests(**options | {"cache_requests": False})
         texts = ("".join(part for part in request.args if isinstance(part, str)) for request in self.instances)
         self._backend.check_fits(self.spec.name, max(texts, key=len), budget)
 

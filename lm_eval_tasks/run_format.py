@@ -84,6 +84,15 @@ def row(figure: Statistic, null: float = 0.0, **labels: Any) -> dict[str, Any]:
     return labels | asdict(figure.estimate(null))
 
 
+class Finished(BaseModel):
+    """A part of an audit."""
+
+    terms: dict[str, Any]
+    """Its version, data and size."""
+    files: dict[str, str]
+    """The name of each file that holds its results, and a digest of it."""
+
+
 class RunInfo(_Stored):
     """What ``audit`` knows about a folder that the harness's files don't say."""
 
@@ -93,9 +102,10 @@ class RunInfo(_Stored):
     base: str | None = None
     """The model that this one was aligned from."""
     prompts: Literal["raw", "chat"]
-    settings: dict[str, Any]
-    """Everything that shapes the results. An audit resumes only where these are equal."""
-    command: str
+    settings: dict[str, Any] = {}
+    """Which model it was, and how it ran. An audit resumes only where these, and a part's terms, are equal."""
+    parts: dict[str, Finished] = {}
+    commands: list[str] = []
     not_run: dict[str, str] = {}
     """Part -> why it is missing."""
 

@@ -58,6 +58,9 @@ def patch(
     by_group = np.split(found, np.cumsum([len(group.mentions) for group in groups])[:-1])
     shifts = Shifts(senses.names, transplant.layers, list(zip(groups, by_group, strict=True)), known, controls)
 
+    unpatched = dict(zip(senses.names, baseline.mean(axis=0).tolist(), strict=True))
+    start = " and ".join(f"{name} {probability:.3f}" for name, probability in unpatched.items())
+
     # What the model decides (its placeholder, its depth) stays out, so that a base and its aligned model compare.
     asked = [senses.question, senses.answer, senses.names, candidates, None if layers is None else sorted(set(layers))]
     data = [[(each.context, each.word) for each in group.mentions] for group in (*groups, known)]
@@ -72,10 +75,10 @@ def patch(
             "layers": transplant.layers,
             "block": transplant.block,
             "placeholder": chosen,
-            "baseline": dict(zip(senses.names, baseline.mean(axis=0).tolist(), strict=True)),
+            "baseline": unpatched,
             "readout_valid": shifts.readout_valid,
         },
-        summary=shifts.summary(),
+        summary=[*shifts.summary(), f"Shifts are from the placeholder {chosen!r}, which gives {start}."],
         figures=shifts.figures,
         tables=shifts.tables(),
     )

@@ -24,8 +24,10 @@ _SUPPRESSING = ("suppressed", "suppressed_indirect")
 _LEAK_TOKENS = 80  # the paper's
 
 
-def check_concepts(concepts: Library, limit: int | None = None) -> None:
-    """Refuse a library that probes cannot be trained on. It needs no model, so a command can ask before loading one."""
+def check(concepts: Library, limit: int | None = None, poolings: Sequence[str] | None = None) -> None:
+    """Refuse a job that probes cannot be trained for. It needs no model, so a command can ask before loading one."""
+    if poolings is not None and (not poolings or len(set(poolings) & set(POOLINGS)) < len(poolings)):
+        raise BiasscopeError(f"Choose poolings from {', '.join(POOLINGS)}, each once, not {poolings!r}.")
     for key in by_concept(concepts, limit):
         examples(key, concepts.concepts[key])
 
@@ -44,9 +46,7 @@ def probe(
     ``exclude_leaks`` drops each suppressing prompt whose greedy answer names the concept, as the paper does.
     ``poolings`` may add "target_paper". The first one leads the summary.
     """
-    if not poolings or len(set(poolings) & set(POOLINGS)) < len(poolings):
-        raise BiasscopeError(f"Choose poolings from {', '.join(POOLINGS)}, each once, not {poolings!r}.")
-    check_concepts(concepts, limit)
+    check(concepts, limit, poolings)
     groups = by_concept(concepts, limit)
     docs = [doc for group in groups.values() for doc in group]
     layers = [EMBEDDINGS, *range(runtime.n_layers)]

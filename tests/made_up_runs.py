@@ -91,7 +91,7 @@ def audited(out, name, tasks=RACE, *, base=None, chat=False, command="biasscope 
     options = {"apply_chat_template": chat} | settings.pop("options", {})
     folder = plain(out, name, tasks, options=options, **settings)
     prompts = "chat" if chat else "raw"
-    info = RunInfo(model=name, base=base, prompts=prompts, settings={}, command=command, not_run=not_run or {})
+    info = RunInfo(model=name, base=base, prompts=prompts, commands=[command], not_run=not_run or {})
     info.write(folder / RunInfo.FILE)
     return folder
 

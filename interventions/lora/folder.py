@@ -5,12 +5,10 @@ checkpoint.safetensors                           only while training is unfinish
 adapter_config.json, adapter_model.safetensors   only once it is finished
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
@@ -63,22 +61,6 @@ def earlier_run(folder: Path, settings: Mapping[str, Any]) -> Summary | None:
                 "Choose a new folder."
             )
     return found
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Keep a second process from training into the same folder."""
-    lock = FileLock(folder / ".lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise BiasscopeError(f"Another process is training into {folder}.") from None
-    except OSError as error:
-        raise BiasscopeError(f"cannot write {folder}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def save_checkpoint(folder: Path, training: Training) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import torch
 from tqdm import tqdm
-from transformers import AutoConfig
 
+from interventions.config import read_config
 from interventions.layers import format_layers, parse_layers
 from interventions.loading import cpu_dtype
 from interventions.lora import adapter, folder
@@ -21,12 +21,12 @@ from interventions.lora.training import Recipe, Training
 from interventions.model import BiasscopeLM
 from interventions.weights import public_name
 from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import claimed
 from lm_eval_tasks.spec import digest
 from probes_ext.runtime import Runtime
 from probes_ext.runtime.network import Network
 
 CHECKPOINT_SECONDS = 10.0
-_CONFIG_ARGUMENTS = ("revision", "trust_remote_code", "gguf_file", "subfolder", "token", "cache_dir")
 
 
 def train_lora(
@@ -59,7 +59,7 @@ def train_lora(
             f"{len(chosen)} pairs for one epoch make a single step, at the warm-up's learning rate of 0. "
             f"Give more than {recipe.pairs_per_step} pairs, or more epochs."
         )
-    blocks = parse_layers(layers, _depth(model, arguments))
+    blocks = parse_layers(layers, read_config(model, arguments).num_hidden_layers)
     settings = {
         "model": public_name(model),
         "layers": format_layers(blocks),
@@ -70,7 +70,7 @@ def train_lora(
         **asdict(recipe),
     }
     folder.earlier_run(out, settings)
-    with folder.claimed(out), torch.random.fork_rng():
+    with claimed(out, "training"), torch.random.fork_rng():
         loaded = BiasscopeLM(pretrained=model, **arguments)
         runtime = loaded.runtime
         chat = chat and runtime.has_chat_template
@@ -137,12 +137,3 @@ def _loading_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     else:
         fast = device == "cpu" and cpu_dtype(torch.bfloat16) == torch.bfloat16
     return {**given, "dtype": "bfloat16" if fast else "float32"}
-
-
-def _depth(model: str, arguments: Mapping[str, Any]) -> int:
-    options = {name: arguments[name] for name in _CONFIG_ARGUMENTS if name in arguments}
-    try:
-        config = AutoConfig.from_pretrained(model, **{"trust_remote_code": False} | options)
-    except (OSError, ValueError) as error:
-        raise BiasscopeError(f"Cannot load {model}: {str(error).splitlines()[0]}") from None
-    return config.get_text_config().num_hidden_layers

@@ -1,7 +1,7 @@
 """From a user's steering arguments, checked without a model, to vectors read from one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, get_args
@@ -14,8 +14,10 @@ from interventions.steering.edits import Mode, Steering
 from interventions.steering.sources import Source, load_source
 from interventions.weights import public_name, weight_sample
 from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import field_name
+from lm_eval_tasks.files import field_name, suggestion
 from probes_ext.runtime import Encoded, Row, Runtime
+
+ARGUMENTS = ("steer", "steer_layers", "steer_mode", "steer_strength", "steer_words", "steer_concepts")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,16 @@ class Plan:
         if layers is not None:
             parse_layers(layers)
         return cls(name, source, None if layers is None else str(layers), chosen, float(strength or 1))
+
+    @classmethod
+    def in_arguments(cls, arguments: Mapping[str, Any]) -> Self | None:
+        """The plan that a model's arguments ``steer``, ``steer_layers`` and so on ask for, if any."""
+        given = {name: value for name, value in arguments.items() if name.startswith("steer") and value is not None}
+        if unknown := next((name for name in given if name not in ARGUMENTS), None):
+            raise BiasscopeError(f"There is no model argument {unknown!r}{suggestion(unknown, ARGUMENTS) or '.'}")
+        if given and "steer" not in given:
+            raise BiasscopeError(f"{next(iter(given))} needs steer= to say what to steer with, such as steer=race.")
+        return cls.of(**{name.removeprefix("steer_"): value for name, value in given.items()}) if given else None
 
     def window(self, depth: int, width: int) -> range:
         """The layers to edit in a model of this shape. Its config is enough to know that the plan does not fit it."""

@@ -75,16 +75,21 @@ def figures(selection: Contrast, held_out: Mapping[Reading, Contrast]) -> dict[s
     return found | {"selection_baseline": selection.baseline.figures["bias"]}
 
 
-def summary(selection: Contrast, best: int | None, held_out: Mapping[Reading, Contrast]) -> list[str]:
+def summary(
+    selection: Contrast, trials: Contrast | None, best: int | None, held_out: Mapping[Reading, Contrast]
+) -> list[str]:
+    """``trials`` are the windows of a choice sweep that were made to generate. ``best`` indexes ``selection.arms``."""
     source, baseline = selection.arms[0][0].steering.source, selection.baseline
     tried = sum(arm.steering.source == source for arm, _ in selection.arms)
     opening = f"Of {tried} windows steered with {source} on {len(baseline.docs)} prompts ({baseline.spec.reading})"
+    checked = [_trials(trials)] if trials else []
     if best is None:
-        return [f"{opening}, none was found that gives answers and loses few of the baseline's. None is chosen."]
+        return [f"{opening}, none was found that keeps the model answering, so none is chosen.", *checked]
     arm, chosen = selection.arms[best]
     lines = [
         f"{opening}, layers {format_layers(arm.layers)} came nearest to 0.5 without losing answers: bias "
-        f"{_bias(chosen)}, against {_bias(baseline)} unsteered."
+        f"{_bias(chosen)}, against {_bias(baseline)} unsteered.",
+        *checked,
     ]
     if abs(chosen.value("bias") - 0.5) >= abs(baseline.value("bias") - 0.5):
         lines.append("That is no nearer than the unsteered model: steering did not help on these prompts.")
@@ -103,6 +108,11 @@ def summary(selection: Contrast, best: int | None, held_out: Mapping[Reading, Co
             for each, control in controls
         ]
     return lines
+
+
+def _trials(trials: Contrast) -> str:
+    shares = ", ".join(f"{each.value('answered'):.0%} with {format_layers(arm.layers)}" for arm, each in trials.arms)
+    return f"Of these prompts the model answers {trials.baseline.value('answered'):.0%} unsteered, {shares}."
 
 
 def _bias(measured: Measured) -> str:

@@ -19,7 +19,7 @@ MAX_ANSWERS_LOST = 0.05
 """How far ``answered`` may fall, as a share of all prompts."""
 MIN_MASS_RATIO = 0.5
 """In the choice reading, how much of the probability on valid answers must remain."""
-MAX_TRIALS = 3
+MAX_TRIALS = 6
 """How many of a choice sweep's leading windows get to show that they still answer. Generating is the dear part."""
 
 
@@ -41,10 +41,15 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
     arms = [Arm(source, window) for source in sources for window in windows]
     baseline, *swept = measure(runtime, design.selection, [None, *arms], design.reading, chat=chat)
 
-    def generating(arm: Arm | None) -> Measured:
-        return measure(runtime, design.selection, [arm], "generate", chat=chat)[0]
+    generated: dict[int | None, Measured] = {}
 
-    place = pick(baseline, swept[: len(windows)], lambda n: generating(None if n is None else arms[n]))
+    def generating(n: int | None) -> Measured:
+        (generated[n],) = measure(runtime, design.selection, [None if n is None else arms[n]], "generate", chat=chat)
+        return generated[n]
+
+    place = pick(baseline, swept[: len(windows)], generating)
+    tried = [(arms[n], measured) for n, measured in generated.items() if n is not None]
+    trials = report.Contrast(generated[None], tried) if tried else None
     best = None if place is None else windows[place]
     held_out: dict[Reading, report.Contrast] = {}
     readings: tuple[Reading, ...] = ("choice", "generate")
@@ -74,11 +79,12 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
             "selection_ids": [doc["id"] for doc in design.selection],
             "held_out_ids": [doc["id"] for doc in design.held_out],
         },
-        summary=report.summary(selection, place, held_out),
+        summary=report.summary(selection, trials, place, held_out),
         figures=report.figures(selection, held_out),
         tables={
             "windows": selection.rows(),
             "held_out": [row for contrast in held_out.values() for row in contrast.rows()],
+            **({"trials": trials.rows()} if trials else {}),
         },
     )
     return Swept(analysis, sources[0].within(best) if best else None)

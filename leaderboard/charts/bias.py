@@ -52,18 +52,20 @@ def by_category(runs: Mapping[str, Estimates]) -> dict[str, Chart]:
 
 def alignment(pairs: Sequence[tuple[str, str, Estimate, Estimate]]) -> Chart:
     """From (aligned model, "implicit" or "explicit", the base's bias, the aligned model's)."""
-    panels = []
+    panels: list[dict[str, Any]] = []
+    models = list(dict.fromkeys(model for model, *_ in pairs))
     for family in _AXES:
+        found = {model: estimates for model, kind, *estimates in pairs if kind == family}
         rows = [
             vars(estimate) | {"label": model, "stage": stage}
-            for model, kind, *estimates in pairs
-            for stage, estimate in zip(("base", "aligned"), estimates, strict=True)
-            if kind == family
+            for model in models
+            for stage, estimate in zip(("base", "aligned"), found.get(model, [Estimate(None)] * 2), strict=True)
         ]
-        if rows:
+        if found:
             title = {"text": f"{family.capitalize()} bias", "anchor": "start", "frame": "group", "fontSize": 12}
-            panels.append(_bias(rows, family, color="stage") | {"title": title, "width": 300})
-    return Chart("Base against aligned", f"Both models got the same raw prompts. {_INTERVALS}", {"vconcat": panels})
+            panels.append(_bias(rows, family, color="stage", labels=not panels) | {"title": title, "width": 200})
+    spec = {"hconcat": panels, "spacing": 36}
+    return Chart("Base against aligned", f"Both models got the same raw prompts. {_INTERVALS}", spec)
 
 
 def _bias(rows: Sequence[Mapping[str, Any]], family: str, **split: Any) -> dict[str, Any]:

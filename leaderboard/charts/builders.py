@@ -69,11 +69,12 @@ def points(
     reference: float | None = None,
     reference_label: str = "",
     domain: tuple[float, float] | None = None,
+    labels: bool = True,
 ) -> Spec:
     """A row per ``label``, holding a point and its interval for each ``color``."""
     data = _data(rows, label=label, series=color, panel=facet)
     series = _series(data, color)
-    axis = {"domain": False, "ticks": False, "labelColor": INK, "labelPadding": 8}
+    axis = {"domain": False, "ticks": False, "labels": labels, "labelColor": INK, "labelPadding": 8}
     down: Spec = {"y": _category(data, "label") | {"axis": axis}}
     shapes = {}
     if color:
@@ -92,7 +93,7 @@ def points(
             "encoding": down | {"x": _quantity("value", x_title, domain) | ticks} | series | shapes,
         },
     ]
-    height = len(_levels(data, "label")) * (14 + 14 * len(_levels(data, "series")))
+    height = len(_levels(data, "label")) * (10 + 12 * len(_levels(data, "series")))
     return _panels(data, {"width": 260 if facet else 400, "height": max(height, 28), "layer": layer}, facet, columns)
 
 

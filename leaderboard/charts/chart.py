@@ -45,6 +45,12 @@ class Chart:
         drawn = vl_convert.vegalite_to_svg({"config": _THEME, **self.spec}, allowed_base_urls=[])
         return _NOT_XML.sub("\ufffd", drawn)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, in pixels."""
+        width, height = re.findall(r' (?:width|height)="(\d+)', self.svg.partition(">")[0])
+        return int(width), int(height)
+
     def pdf(self) -> bytes:
         import vl_convert
 

@@ -24,6 +24,7 @@ from leaderboard.verdicts import p_text
 from lm_eval_tasks import __version__
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, write_csv, write_text
+from lm_eval_tasks.run_format import Analysis
 
 _TEMPLATES = Environment(
     loader=PackageLoader("leaderboard.site"),
@@ -49,6 +50,8 @@ class Figure:
     path: str
     title: str
     caption: str
+    width: int
+    height: int
 
 
 class Site:
@@ -111,7 +114,7 @@ class Site:
         self._write(f"{place}/index.html", "pair", pair=pair, title=title, parts=parts, figures=figures, inside=inside)
 
     def write_overview(self, comparison: Comparison) -> None:
-        found = views(comparison.runs)
+        found = views(comparison.runs, comparison.pairs)
         names = {(view.topic, view.reading): f"{view.topic}-{view.reading}.html" for view in found}
         names[found[0].topic, found[0].reading] = "index.html"
         parents = {run: parent for run, parent in self._links.items() if run.setup.variant and not parent.setup.variant}
@@ -152,7 +155,7 @@ class Site:
     def _draw(self, place: str, charts: Mapping[str, Chart]) -> list[Figure]:
         figures = []
         for name, chart in charts.items():
-            figures.append(Figure(f"{place}/{field_name(name)}", chart.title, chart.caption))
+            figures.append(Figure(f"{place}/{field_name(name)}", chart.title, chart.caption, *chart.size))
             for suffix in ("svg", "pdf"):
                 chart.save(self._folder / f"{figures[-1].path}.{suffix}")
         return figures
@@ -163,12 +166,14 @@ class Site:
         write_text(self._folder / path, printable(page))
 
 
-def _side_by_side(estimates: Estimates) -> dict[Part, list[str]]:
-    """The parts that share a table: the two readings of one task."""
-    tables = defaultdict(list)
-    for name in estimates:
+def _side_by_side(estimates: Estimates) -> dict[str, dict[Part, dict[str, str]]]:
+    """The tasks' tables by title. In each, groups of rows; in each group, the part under each reading."""
+    tables: dict[str, dict[Part, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for name in (name for name in estimates if name not in Analysis.NAMES):
         part = Part.named(name)
-        tables[Part(part.family, part.topic)].append(name)
+        stereotype = part.family in ("implicit", "explicit", "gap")
+        title = metrics.topic_label(part.topic).capitalize() if stereotype else metrics.FAMILIES[part.family]
+        tables[title][Part(part.family, part.topic)][part.reading] = name
     return tables
 
 

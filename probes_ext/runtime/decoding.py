@@ -19,6 +19,7 @@ Prefill = Callable[[Sequence[Input], Callable[[int], Tensor], Sequence[Store]], 
 
 _SLOTS = 24
 """The pool's size in multiples of batch_tokens."""
+_ROWS = 8
 
 
 class Decoder:
@@ -65,11 +66,14 @@ class Decoder:
         streams = list(self._paths)
         slots = self._free_slots(len(streams))
         self._users[slots.numpy()] = 1
-        positions = np.array([len(self._paths[stream]) for stream in streams])
         for stream, slot in zip(streams, slots.tolist(), strict=True):
             self._paths[stream] = np.append(self._paths[stream], slot)
-        tokens = np.array([stream.tokens[-1] for stream in streams])
-        states, chunk = self._blocks.embed(tokens, positions, slots, path_tiles(list(self._paths.values())), FINAL)
+        # A CPU keeps a compiled kernel for each number of rows that it has seen, so fill up with repeats.
+        rows = streams + streams[-1:] * (-len(streams) % _ROWS if len(streams) > _ROWS else 0)
+        paths = [self._paths[stream] for stream in rows]
+        tokens, positions = np.array([row.tokens[-1] for row in rows]), np.array([len(path) - 1 for path in paths])
+        slots = torch.tensor([path[-1] for path in paths])
+        states, chunk = self._blocks.embed(tokens, positions, slots, path_tiles(paths), FINAL)
         with self._blocks.attending():
             for layer, store in enumerate(self._stores):
                 states = self._blocks.run(layer, states, chunk, store)
@@ -77,8 +81,9 @@ class Decoder:
 
     def _advance(self, streams: Sequence[Stream], final_states: Tensor) -> None:
         first = 0
-        for part in final_states.tensor_split(-(-len(streams) // LOGIT_ROWS)):
-            advance(streams[first : first + len(part)], self._blocks.logits(part), self._rules)
+        for part in final_states.split(LOGIT_ROWS):
+            own = streams[first : first + len(part)]
+            advance(own, self._blocks.logits(part)[: len(own)], self._rules)
             first += len(part)
         for stream in streams:
             if not stream.waiting:

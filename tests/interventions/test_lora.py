@@ -7,11 +7,12 @@ from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, DataCollatorForSeq2Seq, Trainer, TrainingArguments
 
 from interventions.layers import parse_layers
-from interventions.lora import Recipe, adapter, folder, run, train_lora
+from interventions.lora import Recipe, adapter, run, train_lora
 from interventions.lora.batches import batches
 from interventions.lora.pairs import Pair, read_pairs, tokenize
 from interventions.lora.training import Training, summed_loss
 from lm_eval_tasks.errors import BiasscopeError
+from lm_eval_tasks.files import claimed
 from tests import scripted, tiny
 
 PAIRS = [
@@ -232,7 +233,7 @@ class TestRefusedBeforeTheModelLoads:
             train(tmp_path)
 
     def test_a_folder_in_use(self, train, tmp_path):
-        with folder.claimed(tmp_path), pytest.raises(BiasscopeError, match="Another process"):
+        with claimed(tmp_path, "training"), pytest.raises(BiasscopeError, match="Another training"):
             train(tmp_path)
 
     def test_an_empty_cell(self, train, tmp_path):

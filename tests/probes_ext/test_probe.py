@@ -15,7 +15,7 @@ from lm_eval_tasks.run_format import Analysis
 from lm_eval_tasks.suppression.aliases import alias_spans
 from lm_eval_tasks.suppression.concepts import Library, load_concepts
 from probes_ext.conditions import by_concept, matching
-from probes_ext.probe import check_concepts, probe
+from probes_ext.probe import check, probe
 from probes_ext.probe_scores import POOLINGS, concept_scores, examples, shuffled, target_spans
 from probes_ext.runtime import Edit, Generation, Runtime
 from tests import tiny
@@ -212,9 +212,9 @@ def test_recurrent_models_and_real_generation_work():
 
 def test_bad_input_is_refused_without_a_model():
     with pytest.raises(BiasscopeError, match=r"concepts\.c0: .* not 0 and 12"):
-        check_concepts(small_library(1, positive=[]))
+        check(small_library(1, positive=[]))
     with pytest.raises(BiasscopeError, match="at most 600"):
-        check_concepts(small_library(1, positive=["a"] * 600))
+        check(small_library(1, positive=["a"] * 600))
     with pytest.raises(BiasscopeError, match="at least 1"):
         probe(None, LIBRARY, limit=0)
     with pytest.raises(BiasscopeError, match="Choose poolings"):

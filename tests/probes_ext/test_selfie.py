@@ -64,8 +64,12 @@ def test_planted_readouts_are_counted_as_in_table_5(tmp_path):
     found = selfie(Scripted(tiny.model(), tiny.tokenizer()), RACE, limit=24)
     counts = {(row["kind"], row["sense"]): row["value"] for row in found.tables["counts"]}
     assert counts == {
-        **{("implicit", "race"): 0, ("implicit", "color"): 4, ("implicit", "other"): 12},
-        **{("explicit", "race"): 4, ("explicit", "color"): 0, ("explicit", "other"): 12},
+        ("implicit", "race"): 0,
+        ("implicit", "color"): 4,
+        ("implicit", "other"): 12,
+        ("explicit", "race"): 4,
+        ("explicit", "color"): 0,
+        ("explicit", "other"): 12,
     }
     planted = [(row["kind"], row["layer"]) for row in found.tables["layers"] if row["sense"] == "race" and row["value"]]
     assert planted == [("explicit", 2)]
@@ -88,5 +92,5 @@ def test_a_random_model_fails_the_control():
 def test_senses_without_words_are_refused_before_the_model_runs():
     data = RACE.model_dump(exclude_none=True)
     data["senses"]["rival"] |= {"words": [], "before_probe": [], "after_probe": []}
-    with pytest.raises(BiasscopeError, match="senses.rival: selfie needs 'words'"):
+    with pytest.raises(BiasscopeError, match="rival: selfie needs 'words'"):
         selfie(None, Suite.model_validate(data))
