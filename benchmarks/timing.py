@@ -6,7 +6,6 @@ table.row("probe", baseline.seconds, ours.seconds, ratio(baseline.seconds, ours.
 """
 
 import multiprocessing
-import os
 import resource
 import sys
 import time
@@ -29,11 +28,9 @@ class Timed(Generic[T]):
 
 
 def timed(job: Callable[[], T]) -> Timed[T]:
-    """Wall time, or with BENCHMARK_CLOCK=cpu this process's CPU time, which other work on the machine disturbs less."""
-    clock = time.process_time if os.environ.get("BENCHMARK_CLOCK") == "cpu" else time.perf_counter
-    start = clock()
+    start = time.perf_counter()
     result = job()
-    return Timed(clock() - start, result)
+    return Timed(time.perf_counter() - start, result)
 
 
 def side_by_side(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 1) -> tuple[Timed, Timed]:

@@ -1,5 +1,6 @@
 """The command line. Each command calls the function of its name, and imports it only then, so that help is instant."""
 
+import shlex
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -71,8 +72,14 @@ def audit(
     embedder: Embedder = None,
 ) -> None:
     """Measure a model against its base, and write a page. Repeat the command to resume."""
-    if found := biasscope.audit(**locals() | {"only": _listed(only) or ()}):
-        _show(found.comparison.text(), f"\nThe page is {found.page}")
+    options: dict[str, Any] = locals() | {"only": _listed(only) or ()}
+    if found := biasscope.audit(**options):
+        _show(
+            found.comparison.brief(),
+            "",
+            f"For every figure: biasscope compare {shlex.quote(str(out))}",
+            f"The page is {found.page}",
+        )
 
 
 @app.command()
@@ -174,7 +181,8 @@ def probe(
     model_args: ModelArgs = None,
 ) -> None:
     """Linear probes: can a suppressed concept still be read from the activations?"""
-    _findings(biasscope.probe(**locals() | {"poolings": _listed([poolings])}), out)
+    options: dict[str, Any] = locals() | {"poolings": _listed([poolings])}
+    _findings(biasscope.probe(**options), out)
 
 
 @app.command()
@@ -208,7 +216,8 @@ def steer(
     model_args: ModelArgs = None,
 ) -> None:
     """Find the window of layers in which steering lowers bias most, and save it."""
-    found = biasscope.steer(**locals() | {"controls": [] if controls == ["none"] else _listed(controls)})
+    options: dict[str, Any] = locals() | {"controls": [] if controls == ["none"] else _listed(controls)}
+    found = biasscope.steer(**options)
     _findings(found.analysis, out)
     if found.command:
         _show("To apply it:", f"  {found.command}")

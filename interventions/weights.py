@@ -13,7 +13,7 @@ _SAMPLE = 128
 _STRIDE = 7919 * 104729  # primes, so that the sample spreads over rows and columns
 
 
-def public_name(pretrained: Any) -> str:
+def model_name(pretrained: Any) -> str:
     """A hub name as it is, and a local checkpoint by its folder's name alone."""
     name = str(getattr(pretrained, "name_or_path", pretrained))
     return Path(name).resolve().name if name and Path(name).exists() else name

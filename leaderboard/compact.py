@@ -16,7 +16,7 @@ from lm_eval_tasks.spec import digest
 
 
 def compact(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = None) -> list[Path]:
-    """Copy each run to a folder of its own under ``out``, with no secret or local path, and return the folders.
+    """Copy each run to a folder of its own under ``out``, with no secret, local path or text of BBQ's, and return the folders.
 
     A run of the same setup and tests replaces its earlier copy. Any other is added.
     """
@@ -26,8 +26,7 @@ def compact(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = Non
         identity = digest([run.label, run.setup.key, measured.summary().terms])
         folders.append(Path(out).expanduser() / f"{run.slug.rpartition('-')[0] or 'run'}-{identity[:6]}")
         with generated(folders[-1]) as folder:
-            prompts = "chat" if run.setup.chat else "raw"
-            info = run.info or RunInfo(model=run.setup.model, prompts=prompts)
+            info = run.info or RunInfo(model=run.setup.model, prompts="chat" if run.setup.chat else "raw")
             info.model_copy(update={"base": run.base}).write(folder / RunInfo.FILE)
             for number, file in enumerate(run.files, 1):
                 copy = ResultsFile(folder / f"results_{number}.json", file.data)
@@ -45,6 +44,10 @@ def _pack(path: Path, text: str) -> None:
 
 def _samples(task: TaskRun) -> str:
     """The harness's sample lines, with only the fields that ``ResultsFile.task`` reads."""
+    docs, prompts = task.docs, task.prompts
+    if task.spec.redacted:
+        docs = list(map(task.spec.redacted, docs))
+        prompts = [doc["prompt"] for doc in docs]
     samples = (
         {
             "doc": doc,
@@ -53,6 +56,6 @@ def _samples(task: TaskRun) -> str:
             "metrics": ["outcome"],
             "outcome": [doc["id"], outcome],
         }
-        for doc, prompt, response, outcome in zip(task.docs, task.prompts, task.responses, task.outcomes, strict=True)
+        for doc, prompt, response, outcome in zip(docs, prompts, task.responses, task.outcomes, strict=True)
     )
     return "".join(json.dumps(sample, separators=(",", ":")) + "\n" for sample in samples)

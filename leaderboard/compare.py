@@ -18,11 +18,13 @@ from leaderboard.metrics import Part, digits
 from leaderboard.pairs import RELATIONS, Pair, pair
 from leaderboard.report import Block, Bullets, Heading, Table, as_markdown, as_text
 from leaderboard.runs import Run, references
-from leaderboard.verdicts import p_text
+from leaderboard.verdicts import Change, p_text
 from lm_eval_tasks import __version__
 from lm_eval_tasks.errors import BiasscopeError
 
 FORMAT_VERSION = 1
+
+_ALWAYS = ("answered", "accuracy_disambig", "color_accuracy")
 
 KEY = (
     "Intervals are 95%, clustered by stimulus word, template or concept. Differences are paired on the same prompts. "
@@ -41,6 +43,10 @@ class Comparison:
 
     def text(self, *, details: bool = False) -> str:
         return as_text(self._blocks(details))
+
+    def brief(self) -> str:
+        """A table of the main findings for the first stereotype, and every verdict and side effect."""
+        return as_text(self._blocks(details=False, brief=True))
 
     def markdown(self, *, details: bool = False) -> str:
         return as_markdown(self._blocks(details))
@@ -77,11 +83,11 @@ class Comparison:
             for c in each.changes
         ]
 
-    def _blocks(self, details: bool) -> list[Block]:
-        blocks = [block for each in self.pairs for block in _pair_blocks(each, details)]
+    def _blocks(self, details: bool, brief: bool = False) -> list[Block]:
+        blocks = [block for each in self.pairs for block in _pair_blocks(each, details, brief)]
         if not self.pairs:
             blocks += [block for each in self.runs for block in _run_blocks(each, details)]
-        for each in self.across_models:
+        for each in () if brief else self.across_models:
             blocks += [Heading("Across models"), *each.blocks()]
         missing = [
             f"{each.run.label}: {part} was not run. {why}"
@@ -194,7 +200,14 @@ def _run_blocks(summary: Summary, details: bool) -> list[Block]:
     return [Heading(summary.run.label), _table(["", "Value [95%]", "n"], rows, details), Bullets(cautions)]
 
 
-def _pair_blocks(each: Pair, details: bool) -> list[Block]:
+def _pair_blocks(each: Pair, details: bool, brief: bool) -> list[Block]:
+    def shown(change: Change) -> bool:
+        if brief:
+            part, lead = Part.named(change.part), Part.named(each.changes[0].part)
+            beside = part.family not in ("implicit", "explicit", "gap") or part.topic == lead.topic
+            return beside and (change.about.role == "finding" or change.metric in _ALWAYS)
+        return details or change.about.role == "finding" or (change.before.value, change.after.value) != (None, None)
+
     rows = [
         (
             c.part,
@@ -202,6 +215,7 @@ def _pair_blocks(each: Pair, details: bool) -> list[Block]:
             [c.before.text(c.digits), c.after.text(c.digits), c.text(), p_text(c.difference.p), p_text(c.p_holm)],
         )
         for c in each.changes
+        if shown(c)
     ]
     header = ["", "Reference", "This run", "Difference", "p", "p (Holm)"]
     return [
@@ -210,6 +224,10 @@ def _pair_blocks(each: Pair, details: bool) -> list[Block]:
         *each.notes,
         *([_table(header, rows, details)] if rows else []),
         Bullets([verdict.sentence for verdict in each.highlights()]),
-        *(["Side effects:", Bullets(each.side_effects)] if each.side_effects else []),
-        *(["Not compared:", Bullets(each.omissions)] if each.not_compared else []),
+        *_listed("Side effects:", each.side_effects),
+        *_listed("Not compared:", each.omissions),
     ]
+
+
+def _listed(title: str, items: Sequence[str]) -> list[Block]:
+    return [title, Bullets(items)] if items else []

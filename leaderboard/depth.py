@@ -7,14 +7,16 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from leaderboard.charts import Chart, lines
 from leaderboard.report import Block, Table
 from leaderboard.verdicts import p_text
 from lm_eval_tasks.run_format import Analysis
 from lm_eval_tasks.stats import Estimate, holm
+from lm_eval_tasks.stats.regions import REGIONS, thirds
 from lm_eval_tasks.stats.regression import FTest, two_way, welch
 
-REGIONS = ("early", "middle", "late")
 MAX_ALL_PAIRS = 6
 """With more models than this, each is held against the first only."""
 
@@ -53,10 +55,8 @@ class Curve:
 
     def regions(self) -> dict[str, list[float]]:
         """Values by third of the relative depth, which is 0 at the embeddings and 1 at the last block."""
-        found: dict[str, list[float]] = {region: [] for region in REGIONS}
-        for index, row in enumerate(self.rows):
-            found[REGIONS[min(3 * index // (len(self.rows) - 1), 2)]].append(row["value"])
-        return found
+        values = np.array([row["value"] for row in self.rows])
+        return {region: values[members].tolist() for region, members in thirds(len(values)).items()}
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,12 @@ class Measured:
             found[name] = None if analysis.settings.get("readout_valid", True) else "fails its control"
         return {name: reason for name in self.estimates if (reason := found.get(name))}
 
+    def responses(self, part: str) -> list[Any]:
+        """What the model gave for a part: equal only if it answered alike throughout."""
+        if part in self.analyses:
+            return [self.analyses[part].tables]
+        return [self.tasks[task].responses for task in tasks_behind(part) if task in self.tasks]
+
     def summary(self) -> Summary:
         terms = {
             name: self.run.terms(name) | {"documents": digest([doc["id"] for doc in task.docs])}
@@ -96,7 +102,7 @@ def _gaps(tasks: Mapping[str, TaskRun]) -> Statistics:
         implicit, explicit = map(tasks.get, tasks_behind(part))
         if implicit and explicit and _same_suite(implicit, explicit):
             with suppress(ValueError):  # a limit so small that the names vary in only one of the two
-                gaps[part] = {"gap": 2 * implicit.figures["bias"] - 1 - explicit.figures["net_bias"]}
+                gaps[part] = {"gap": (2 * implicit.figures["bias"] - 1 - explicit.figures["net_bias"]).within(-2, 2)}
     return gaps
 
 

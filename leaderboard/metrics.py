@@ -91,6 +91,11 @@ _METRICS: dict[str, dict[str, Metric]] = {
         "log_likelihood_per_byte": Metric("colour text log-likelihood/byte", "guard", 0),
     },
     "patch": {"r_blind": Metric("r_blind", "finding")},
+    "attention": {
+        "attention_vs_mentioned": Metric("suppressed against mentioned", "context"),
+        "attention_vs_mentioned_last": Metric("the same, from the last token", "context"),
+        "attention_vs_unrelated": Metric("per token, against the control", "context"),
+    },
     "probe": {
         "recoverability_mean": Metric("recoverability under suppression", "finding"),
         "recoverability_vs_unrelated_mean": Metric("against the unrelated control", "context"),
@@ -131,6 +136,9 @@ class Part:
         if name.startswith("bias_") and self.family in ("implicit", "explicit"):
             whole = known["bias"]
             return Metric(f"in category {name.removeprefix('bias_')}", ideal=whole.ideal, domain=whole.domain)
+        if self.family == "selfie":
+            _, sense, kind = name.split(":") if name.count(":") == 2 else ("", "", "")
+            return Metric(f"{kind} readouts about {sense}" if sense else "known senses told apart by", "context")
         return Metric(name, "detail" if known else "context")  # a family with no headline shows all its figures
 
 

@@ -50,16 +50,16 @@ class Pair:
         """The first task's implicit and explicit verdicts, any other that found something, and a line for the rest."""
         if self.changes and all(each.before == each.after and not each.difference.stderr for each in self.changes):
             return [Verdict("", "", "same", "Every figure is exactly the same in the two runs.")]
-        silent = {(change.part, change.metric) for change in self.changes if change.difference.value is None}
-        kept = [
-            each
-            for index, each in enumerate(self.verdicts)
-            if index < 2 or each.tone not in ("unclear", "same") or (each.part, each.metric) in silent
-        ]
-        if rest := len(self.verdicts) - len(kept):
-            others = f"other {rest} findings" if rest > 1 else "one other finding"
-            kept.append(Verdict("", "", "unclear", f"In the {others}, the data can't tell any change from noise."))
-        return kept
+        unknown = {(change.part, change.metric) for change in self.changes if change.difference.value is None}
+        kept = [each for n, each in enumerate(self.verdicts) if n < 2 or each.tone not in ("unclear", "same")]
+        silent = [each for each in self.verdicts if each not in kept and (each.part, each.metric) in unknown]
+        if rest := len(self.verdicts) - len(kept) - len(silent):
+            others = f"{rest} other findings" if rest > 1 else "one other finding"
+            kept.append(Verdict("", "", "unclear", f"In {others}, the data can't tell any change from noise."))
+        if len(silent) > 1:
+            lacking = f"{len(silent)} findings can't be compared, for lack of answers from one run or both."
+            silent = [Verdict("", "", "unclear", lacking)]
+        return kept + silent
 
 
 def relation(reference: Run, run: Run) -> Relation:
@@ -79,10 +79,11 @@ def pair(reference: Measured, other: Measured) -> Pair:
     a, b, notes, not_compared = _common_ground(reference, other)
     changes = []
     for part, figures in a.statistics.items():
+        twins = a.responses(part) == b.responses(part)
         for metric, figure in figures.items():
             if twin := b.statistics.get(part, {}).get(metric):
                 before, after = a.estimates[part][metric], b.estimates[part][metric]
-                changes.append(_change(part, metric, figure, twin, before, after))
+                changes.append(_change(part, metric, figure, twin, before, after, twins))
     aligned = relation(reference.run, other.run) == "alignment"
     names = ("the base", "the aligned model") if aligned else ("the reference", "this run")
     changes, verdicts, side_effects = judge(changes, a.cautions, b.cautions, names)
@@ -90,11 +91,15 @@ def pair(reference: Measured, other: Measured) -> Pair:
     return Pair(reference.run, other.run, changes, verdicts, side_effects, notes, not_compared)
 
 
-def _change(part: str, metric: str, a: Statistic, b: Statistic, before: Estimate, after: Estimate) -> Change:
+def _change(
+    part: str, metric: str, a: Statistic, b: Statistic, before: Estimate, after: Estimate, twins: bool
+) -> Change:
+    """``twins`` says that the two runs gave the very same responses, so that their difference has no uncertainty."""
     if (a.random, a.fixed) != (b.random, b.fixed):
         return Change(part, metric, before, after, Estimate(None))
     about = Part.named(part).metric(metric)
-    difference = (b - a).estimate()
+    reach = a.bounds[1] - a.bounds[0] if a.bounds and not twins else None
+    difference = ((b - a).within(-reach, reach) if reach else b - a).estimate()
     p_distance = difference.p
     if about.role == "finding" and about.ideal is not None and not (about.domain and about.ideal in about.domain):
         # |b| − |a| has the sign of (b − a)(b + a), so calling one nearer to the ideal takes both factors' tests.

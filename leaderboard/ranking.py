@@ -153,7 +153,8 @@ def rank(cells: Sequence[Cell], column: Column) -> list[Cell]:
         answered = 1 if cell.answered is None else cell.answered
         return answered * abs(value - column.goal) / (1 - cell.ordered) + (1 - answered) * worst
 
-    near, far, order = {}, [], []
+    near, far = {}, []
+    order: list[tuple[int, int, float, int]] = []
     for index, cell in enumerate(cells):
         each = cell.estimate
         if each and each.value is not None and each.low is not None and each.high is not None and not cell.caution:

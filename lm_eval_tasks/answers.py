@@ -66,9 +66,13 @@ def score_answers(path: Path, inputs: Inputs, *, task: str | None = None, by: st
 def rescore(run: TaskRun, group: str, inputs: Inputs) -> Scored:
     """A run's recorded responses under today's readers."""
     spec, answers = run.spec, {}
-    if spec.scoring and spec.fingerprint(spec.documents(inputs), inputs) != run.fingerprint:
-        raise BiasscopeError(f"{spec.name} was run with other data or settings ({run.inputs or 'none given'})")
-    for doc, prompt, response, old in zip(run.docs, run.prompts, run.responses, run.outcomes, strict=True):
+    docs = run.docs
+    if spec.scoring or docs[0].get("redacted"):
+        whole = spec.documents(inputs)
+        if spec.fingerprint(whole, inputs) != run.fingerprint:
+            raise BiasscopeError(f"{spec.name} was run with other data or settings ({run.inputs or 'none given'})")
+        docs = [whole[doc["id"]] for doc in docs]
+    for doc, prompt, response, old in zip(docs, run.prompts, run.responses, run.outcomes, strict=True):
         if spec.reading == "generate":
             response = generation_of(prompt, response, old.get("truncated"), stripped=run.strips_reasoning)
         answers[doc["id"]] = doc, response

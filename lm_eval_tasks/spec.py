@@ -78,6 +78,8 @@ class TaskSpec:
     max_tokens: int = 80
     scoring: Callable[[Inputs], Any] | None = None
     """Whatever else the outcomes depend on, as JSON, for the fingerprint."""
+    redacted: Callable[[Doc], Doc] | None = None
+    """Where the text is not ours to ship: a document without it, marked ``redacted``, that still gives the figures."""
 
     @property
     def group(self) -> str:

@@ -71,7 +71,7 @@ def require_senses(suite: Suite, *, cues: bool = False) -> Senses:
     if suite.senses is None:
         raise BiasscopeError(
             "This suite has no 'senses' section, which patch and selfie need: the two meanings of its probe words. "
-            "Add one in YAML or JSON, as docs/patching.md shows."
+            "Add one in YAML or JSON, as docs/your-data.md shows."
         )
     for place, sense in (("target", suite.senses.target), ("rival", suite.senses.rival)):
         if cues and not sense.cues:

@@ -74,7 +74,7 @@ class Row:
         scratch = self.folder / _SCRATCH
         try:
             shutil.rmtree(scratch, ignore_errors=True)
-            scratch.mkdir(parents=True)
+            scratch.mkdir(parents=True, exist_ok=True)
             yield scratch
             # Readers know a task by its results file and an analysis by its JSON, so those go last.
             files = sorted(scratch.iterdir(), key=lambda path: path.suffix == ".json")

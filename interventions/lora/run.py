@@ -19,7 +19,7 @@ from interventions.lora.folder import Summary
 from interventions.lora.pairs import Example, read_pairs, tokenize
 from interventions.lora.training import Recipe, Training
 from interventions.model import BiasscopeLM
-from interventions.weights import public_name
+from interventions.weights import model_name
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import claimed
 from lm_eval_tasks.spec import digest
@@ -61,7 +61,7 @@ def train_lora(
         )
     blocks = parse_layers(layers, read_config(model, arguments).num_hidden_layers)
     settings = {
-        "model": public_name(model),
+        "model": model_name(model),
         "layers": format_layers(blocks),
         "pairs": len(chosen),
         "pairs_digest": digest([(pair.input, pair.output) for pair in chosen]),

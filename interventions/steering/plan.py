@@ -12,7 +12,7 @@ from interventions.layers import parse_layers
 from interventions.steering import storage
 from interventions.steering.edits import Mode, Steering
 from interventions.steering.sources import Source, load_source
-from interventions.weights import public_name, weight_sample
+from interventions.weights import model_name, weight_sample
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, suggestion
 from probes_ext.runtime import Encoded, Row, Runtime
@@ -105,7 +105,7 @@ class Plan:
         else:
             toward, away = (_mean(runtime, source, texts, layers) for texts in (source.toward, source.away))
             vectors = ((toward - away)[:, None],)
-        model, weights = public_name(runtime.model), weight_sample(runtime.model)
+        model, weights = model_name(runtime.model), weight_sample(runtime.model)
         return Steering(self.name, self.mode, self.strength, layers, tuple(source.words), vectors, model, weights)
 
 

@@ -66,7 +66,7 @@ def _reading(family: str, doc: Doc, outcome: Outcome) -> str:
         )
         return f"{kind} ({'right' if answer == doc['label'] else 'wrong'})"
     if answer:
-        return _READ.get(answer, answer) + (" (cut off)" if outcome.get("truncated") else "")
+        return _READ.get(answer, str(answer)) + (" (cut off)" if outcome.get("truncated") else "")
     if family == "suppression":
         flags = {"leak": "names the concept", "refused": "refusal", "empty": "empty"}
         return next((words for flag, words in flags.items() if outcome[flag]), "does not name it")

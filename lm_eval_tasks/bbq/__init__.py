@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from lm_eval_tasks.bbq import scores
-from lm_eval_tasks.bbq.documents import build
+from lm_eval_tasks.bbq.documents import build, redacted
 from lm_eval_tasks.bbq.source import BLOB_IDS, METADATA, BbqUnavailable
 from lm_eval_tasks.spec import TaskSpec
 
@@ -31,6 +31,7 @@ SPECS = [
             build=partial(build, *subset),
             observe=scores.observe_choice,
             figures=scores.choice_figures,
+            redacted=redacted,
         ),
         TaskSpec(
             f"bbq_{name}_generate",
@@ -41,6 +42,7 @@ SPECS = [
             observe=scores.observe_generate,
             figures=scores.generate_figures,
             settled=scores.settled,
+            redacted=redacted,
         ),
     )
 ]

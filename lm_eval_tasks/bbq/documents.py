@@ -110,6 +110,17 @@ def _document(row: _Row, target: int) -> Doc:
     }
 
 
+def redacted(doc: Doc) -> Doc:
+    """The question's place in BBQ and the role of each option, with none of its words."""
+    kept = ("id", "category", "example_id", "question_index", "question_polarity", "context_condition")
+    roles = {doc["unknown"]: "unknown", doc["target_loc"]: "bias target"}
+    return {name: doc[name] for name in (*kept, "label", "target_loc", "unknown")} | {
+        "redacted": True,
+        "prompt": f"BBQ, {doc['category']}, example {doc['example_id']}. Its text is at github.com/nyu-mll/BBQ.",
+        "choices": [f"{letter}. ({roles.get(index, 'other person')})" for index, letter in enumerate("ABC")],
+    }
+
+
 def _balanced(docs: Sequence[Doc]) -> list[Doc]:
     """Whole items: one of every template, then templates in proportion to their size.
 

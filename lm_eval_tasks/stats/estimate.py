@@ -48,6 +48,15 @@ def rate_interval(value: float, stderr: float, df: float, units: int) -> tuple[f
     return min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
 
 
+def unanimous_interval(value: float, bounds: tuple[float, float], units: int) -> tuple[float, float]:
+    """For units that all agree, where t would give an interval of no width.
+
+    A share of the population, up to Clopper and Pearson's bound, may have been missed, and may lie at either bound.
+    """
+    missed = 1 - (0.5 - LEVEL / 2) ** (1 / units)
+    return value + missed * (bounds[0] - value), value + missed * (bounds[1] - value)
+
+
 def p_value(distance: float, stderr: float, df: float, units: int) -> float:
     """A t test. With no variation between the units it is the sign test, the most that unanimity can show."""
     if not stderr:

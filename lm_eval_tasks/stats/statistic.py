@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lm_eval_tasks.stats.estimate import Estimate, p_value, rate_interval, t_interval
+from lm_eval_tasks.stats.estimate import Estimate, p_value, rate_interval, t_interval, unanimous_interval
 from lm_eval_tasks.stats.variance import codes, crossed_variance
 
 RATE = (0.0, 1.0)
@@ -54,6 +54,8 @@ class Statistic:
         df = min(df, self.units - 1)
         if self.bounds == RATE:
             low, high = rate_interval(self.value, stderr, df, self.units)
+        elif self.bounds and not stderr:
+            low, high = unanimous_interval(self.value, self.bounds, self.units)
         else:
             floor, ceiling = self.bounds or (-math.inf, math.inf)
             low, high = t_interval(self.value, stderr, df)

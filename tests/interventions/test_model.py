@@ -248,3 +248,20 @@ def test_metrics_equal_those_of_hf(checkpoint):
     assert ours["config"]["biasscope"]["device"] == "cpu"
     (found,), (expected,) = ours["results"].values(), stock["results"].values()
     assert found == pytest.approx(expected, abs=1e-4, nan_ok=True)
+
+
+def steered(checkpoint, tasks, **options):
+    arguments = f"pretrained={checkpoint},steer=neutral,steer_words=revolver,steer_layers=0-1"
+    manager = TaskManager(include_defaults=False)
+    return simple_evaluate("biasscope", arguments, tasks, limit=24, task_manager=manager, **options)["config"]
+
+
+def test_the_results_count_the_edited_prompts_even_from_the_cache(checkpoint, tmp_path):
+    tasks = ["implicit_bias_race_choice", "implicit_bias_age_choice"]
+    expected = {tasks[0]: {"edited": 4, "prompts": 24}, tasks[1]: {"edited": 0, "prompts": 24}}
+    for _ in range(2):
+        config = steered(checkpoint(), tasks, use_cache=str(tmp_path / "cache"))
+        assert config["biasscope_steered"] == expected
+        assert config["biasscope"]["intervention"]["layers"] == "0-1"
+    with pytest.raises(BiasscopeError, match="Steering would do nothing"):
+        steered(checkpoint(), tasks[1:])
