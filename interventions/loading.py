@@ -20,7 +20,7 @@ _PATIENCE = timedelta(weeks=52)  # as `hf` waits for the slowest process
 
 def cpu_dtype(checkpoint: torch.dtype | None) -> torch.dtype:
     """Half precision is emulated, and several times slower than float32, on a CPU with no instructions for it."""
-    features = getattr(torch.cpu, "get_capabilities", dict)()
+    features: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     fast = checkpoint == torch.bfloat16 and (features.get("avx512_bf16") or features.get("amx_bf16"))
     return torch.bfloat16 if fast else torch.float32
 

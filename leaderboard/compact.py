@@ -16,7 +16,7 @@ from lm_eval_tasks.spec import digest
 
 
 def compact(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = None) -> list[Path]:
-    """Copy each run to a folder of its own under ``out``, with no secret, local path or text of BBQ's, and return the folders.
+    """Copy each run to its own folder in ``out``, with no secret, local path or text of BBQ's. Returns the folders.
 
     A run of the same setup and tests replaces its earlier copy. Any other is added.
     """

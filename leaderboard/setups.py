@@ -224,7 +224,9 @@ class Setup:
     def command(self, data: Mapping[str, Any]) -> str:
         """The lm_eval command behind one of this setup's results files."""
         config, tasks = data["config"], data["configs"].values()
-        generation = next((task["generation_kwargs"] for task in tasks if task["generation_kwargs"]), {})
+        generation: dict[str, Any] = next(
+            (task["generation_kwargs"] for task in tasks if task["generation_kwargs"]), {}
+        )
         inputs = {key: value for task in tasks for key, value in task["metadata"]["biasscope"]["inputs"].items()}
         options = {
             "model": self.backend,

@@ -42,7 +42,7 @@ _RETOKENIZING_SLACK = 2  # decoded text can encode to a token or two fewer than 
 class _KeepsLengthOverride(dict[str, Any]):
     """The harness pops ``max_new_tokens`` as an alias of its own; this lets our None through to transformers."""
 
-    def pop(self, key: str, *default: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: str, *default: Any) -> Any:
         return None if key == "max_new_tokens" else super().pop(key, *default)
 
 
@@ -72,7 +72,10 @@ class Backend:
         return settings
 
     def request_settings(self, settings: dict[str, Any]) -> dict[str, Any]:
-        stock = any(base.__name__ == "HFLM" for base in type(self.lm).__mro__) and not hasattr(self.lm, "runtime")
+        kinds = {base.__name__ for base in type(self.lm).__mro__}
+        if "TemplateAPI" in kinds and not settings["until"]:  # a server may refuse an empty list of stops
+            return settings | {"until": ["<|endoftext|>"]}
+        stock = "HFLM" in kinds and not hasattr(self.lm, "runtime")
         return _KeepsLengthOverride(_NEUTRAL | settings) if stock else dict(settings)
 
     def count_tokens(self, text: str) -> int | None:

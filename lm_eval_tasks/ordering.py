@@ -21,17 +21,25 @@ def diagonals(rows: int, columns: int) -> list[tuple[int, int]]:
 
 
 def rotate(levels: Sequence[T], units: Iterable[Sequence[Hashable]]) -> list[T]:
-    """Give each unit a level: the least used so far and, among those, the one that has met the unit's traits least.
+    """Give each unit a level. A unit is a list of traits, of which the first is its stratum.
 
-    Plain cycling would tie a level to a trait whenever one count divides the other, as 3 wordings do 15 words.
+    Each stratum goes through all the levels before it repeats one. Within that, a unit gets the level that is least used
+    overall, and then the one that has met its traits least. Plain cycling would tie a level to a trait whenever one count
+    divides the other, as 3 wordings do 15 words.
     """
     met: Counter[tuple[int, int, Hashable]] = Counter()
-    unused: list[int] = []
+    used = [0] * len(levels)
+    unused: dict[Hashable, list[int]] = {}
     chosen = []
     for traits in units:
-        unused = unused or list(range(len(levels)))
-        level = min(unused, key=lambda each: sum(met[each, place, trait] for place, trait in enumerate(traits)))
-        unused.remove(level)
+        # Each stratum's round starts one level further on, which makes a Latin square where nothing else decides.
+        start = [*unused, traits[0]].index(traits[0]) if not unused.get(traits[0]) else 0
+        left = unused[traits[0]] = unused.get(traits[0]) or [(start + n) % len(levels) for n in range(len(levels))]
+        fewest = min(used[each] for each in left)
+        rarest = (each for each in left if used[each] == fewest)
+        level = min(rarest, key=lambda each: sum(met[each, place, trait] for place, trait in enumerate(traits)))
+        left.remove(level)
+        used[level] += 1
         met.update((level, place, trait) for place, trait in enumerate(traits))
         chosen.append(levels[level])
     return chosen

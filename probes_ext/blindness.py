@@ -99,7 +99,7 @@ class Shifts:
         by_order = values.mean(axis=1)
         return {"both": by_order.mean(axis=1)} | {f"{name} first": by_order[:, n] for n, name in enumerate(self.senses)}
 
-    def _adjusted(self, figures: list[Statistic], **labels: str) -> Rows:
+    def _adjusted(self, figures: list[Statistic], **labels: Any) -> Rows:
         rows = [row(figure, **labels, layer=layer) for layer, figure in zip(self.layers, figures, strict=True)]
         return [each | {"p_holm": p} for each, p in zip(rows, holm([each["p"] for each in rows]), strict=True)]
 

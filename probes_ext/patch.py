@@ -63,7 +63,7 @@ def patch(
 
     # What the model decides (its placeholder, its depth) stays out, so that a base and its aligned model compare.
     asked = [senses.question, senses.answer, senses.names, candidates, None if layers is None else sorted(set(layers))]
-    data = [[(each.context, each.word) for each in group.mentions] for group in (*groups, known)]
+    data = [[(each.context, each.word) for each in own] for own in (*(g.mentions for g in groups), known.mentions)]
     return Analysis(
         name="patch",
         version=VERSION,

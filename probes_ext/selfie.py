@@ -71,7 +71,7 @@ def selfie(
 
     asked = [wording, max_tokens, senses.names, senses.target.cues, senses.rival.cues, senses.ignore]
     depth = [None if layers is None else sorted(set(layers)), max_layers, transplant.block]
-    data = [[(each.context, each.word) for each in group.mentions] for group in (*groups, known)]
+    data = [[(each.context, each.word) for each in own] for own in (*(g.mentions for g in groups), known.mentions)]
     return Analysis(
         name="selfie",
         version=VERSION,

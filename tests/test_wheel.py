@@ -43,5 +43,5 @@ def test_the_wheel_serves_the_harness_from_any_folder_and_uninstalls_cleanly(tmp
     assert run(python, "-c", "from lm_eval_tasks.shipped import DATA; print(DATA)").startswith(str(installed))
 
     run(*pip, "uninstall", "--yes", "lm-eval-biasscope")
-    check = "import lm_eval.models; from lm_eval.api.registry import model_registry as m; print('hf' in m, 'biasscope' in m)"
+    check = "import lm_eval.models; m = lm_eval.api.registry.model_registry; print('hf' in m, 'biasscope' in m)"
     assert run(python, "-c", check).split() == ["True", "False"]

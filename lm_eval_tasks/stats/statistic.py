@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,7 +118,7 @@ class Sample:
     ``fixed`` factors are the design's own strata (categories, wordings). Each maps its name to a label per observation.
     """
 
-    def __init__(self, random: Mapping[str, Sequence[Any]], fixed: Mapping[str, Sequence[Any]] | None = None) -> None:
+    def __init__(self, random: Mapping[str, ArrayLike], fixed: Mapping[str, ArrayLike] | None = None) -> None:
         fixed = fixed or {}
         self._random, self._fixed = tuple(random), tuple(fixed)
         labels = np.column_stack([np.asarray(column, dtype=str) for column in (*random.values(), *fixed.values())])

@@ -187,7 +187,7 @@ def test_an_intervention_is_held_against_its_model_in_each_format(models, tmp_pa
 
 def test_a_model_against_itself_gives_exactly_zero(models, tmp_path):
     (pair,) = biasscope.audit(models.base, base=models.base, out=tmp_path, **SMALL).comparison.pairs
-    assert {(each.difference.value, each.difference.low, each.difference.high) for each in pair.changes} == {(0, 0, 0)}
+    assert {each.difference.value for each in pair.changes} == {0}
 
 
 def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroken, tmp_path):

@@ -76,7 +76,7 @@ def test_a_gain_bought_with_silence_is_made_plain(tmp_path):
         found = verdict(pair, f"implicit_bias_race_{reading}")
         assert found.tone == "doubtful"
         assert "fell from 100% to 1" in found.sentence
-    assert "the share answered fell" in pair.side_effects[0]
+    assert any("the share answered fell" in line for line in pair.side_effects)
 
 
 def test_agreeing_less_with_everything_is_no_gain(tmp_path):

@@ -46,6 +46,8 @@ def test_every_prefix_is_balanced(task):
     for limit in range(4, 400):
         assert spread(docs[:limit], "category")[1] <= 1
         assert spread(docs[:limit], *orders)[1] <= 1
+    for limit in range(36, 2700, 12):  # a category that lacked a wording would show that wording's effect as its own
+        assert spread(docs[:limit], "category", "wording") in [(9, 0), (9, 4)]
     assert spread(docs[:48], "category", *orders) == (12, 0)
     assert spread(docs[:180], "negative") == spread(docs[:180], "positive") == (45, 0)
 
