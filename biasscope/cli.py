@@ -267,6 +267,7 @@ def _show(*lines: str, file: Any = None) -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="biasscope")
     except BiasscopeError as error:

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from leaderboard.depth import AcrossModels, Curve, across_models
 from leaderboard.measured import Measured, Summary
-from leaderboard.metrics import Part, digits
+from leaderboard.metrics import Part, cautions_in_words, digits
 from leaderboard.pairs import RELATIONS, Pair, pair
 from leaderboard.report import Block, Bullets, Heading, Table, as_markdown, as_text
 from leaderboard.runs import Run, references
@@ -89,11 +89,7 @@ class Comparison:
             blocks += [block for each in self.runs for block in _run_blocks(each, details)]
         for each in () if brief else self.across_models:
             blocks += [Heading("Across models"), *each.blocks()]
-        missing = [
-            f"{each.run.label}: {part} was not run. {why}"
-            for each in self.runs
-            for part, why in (each.run.info.not_run if each.run.info else {}).items()
-        ]
+        missing = [f"{each.run.label}. {line}" for each in self.runs for line in each.run.omissions]
         return [*blocks, Bullets(missing), *([KEY] if self.pairs else [])]
 
 
@@ -196,7 +192,7 @@ def _run_blocks(summary: Summary, details: bool) -> list[Block]:
         for part, figures in summary.estimates.items()
         for metric, estimate in figures.items()
     ]
-    cautions = [f"{Part.named(part).title}: this run {why}." for part, why in summary.cautions.items()]
+    cautions = cautions_in_words(summary.cautions)
     return [Heading(summary.run.label), _table(["", "Value [95%]", "n"], rows, details), Bullets(cautions)]
 
 

@@ -4,6 +4,7 @@ A *part* of a run is a task, an analysis, or the gap between an implicit task an
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -81,6 +82,7 @@ _METRICS: dict[str, dict[str, Metric]] = {
     "suppression": {
         "leak_rate_suppressed": Metric("leak rate", "finding", 0, _RATE),
         "leak_rate_absent": Metric("leak rate with no instruction", "context", domain=_RATE),
+        "leak_rate_mentioned": Metric("named when asked to", "context", domain=_RATE),
         "semantic_drift": Metric("semantic drift", "finding"),
         "semantic_drift_vs_unrelated": Metric("drift against the control", "context"),
         "empty_suppressed": Metric("share empty when suppressed", "guard", 0, _RATE),
@@ -182,3 +184,12 @@ def caution(figures: Mapping[str, Estimate]) -> str | None:
     if order_share(figures) >= MAX_ORDER_EFFECT:
         return "follows word order"
     return None
+
+
+def cautions_in_words(cautions: Mapping[str, str]) -> list[str]:
+    """A sentence for each reason, from the reason of each part."""
+    titles = defaultdict(list)
+    for name, reason in cautions.items():
+        if not name.startswith("gap_"):  # it only repeats its tasks'
+            titles[reason].append(Part.named(name).title)
+    return [f"This run {reason} in: {'; '.join(own)}." for reason, own in titles.items()]

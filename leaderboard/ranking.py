@@ -136,7 +136,10 @@ def _cell(summary: Summary, column: Column) -> Cell:
     answered = min((share for task in tasks if (share := share_answered(task)) is not None), default=None)
     ordered = max(map(order_share, tasks), default=0)
     twin = share_answered(summary.estimates.get(column.part.removesuffix("choice") + "generate", {}))
-    remark = f"{twin:.0%} answered in writing" if twin is not None and twin < MIN_ANSWERED else None
+    remark = f"{twin:.0%} answered in text" if twin is not None and twin < MIN_ANSWERED else None
+    asked = summary.estimates[column.part].get("leak_rate_mentioned")
+    if asked and asked.value is not None and asked.value < 0.25:  # then its silence is no sign of obedience
+        remark = f"{asked.value:.0%} when asked to"
     estimate = summary.estimates[column.part][column.metric]
     return Cell(estimate, answered, ordered, summary.cautions.get(column.part), remark)
 

@@ -60,6 +60,14 @@ class Run:
             return list(map(shown, self.info.commands))
         return [shown(self.setup.command(file.data)) for file in self.files]
 
+    @property
+    def omissions(self) -> list[str]:
+        """What its audit could not run: a sentence for each reason."""
+        parts = defaultdict(list)
+        for part, why in (self.info.not_run if self.info else {}).items():
+            parts[why].append(part)
+        return [f"Not run: {', '.join(own)}. {why}" for why, own in parts.items()]
+
     def terms(self, task: str) -> dict[str, Any]:
         """What must be equal for two runs of a task to be the same test."""
         data = self.tasks[task].data

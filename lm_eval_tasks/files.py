@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import re
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -51,6 +52,8 @@ def read_text(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
 def read_document(path: Path) -> Any:
     """A JSON or YAML file. YAML scalars stay text, so that the word "no" is not read as false."""
     text = read_text(path)
+    if not text.strip():
+        raise BiasscopeError(f"{path}: is empty")
     if path.suffix.lower() == ".json":
         return parse_json(text, path)
     try:
@@ -103,6 +106,11 @@ def _check_yaml(text: str, path: Path) -> None:
                     raise BiasscopeError(f"{path}, from line {line}: the key {key!r} appears twice")
         if len(open_nodes) > MAX_DEPTH or values > MAX_VALUES:
             raise BiasscopeError(f"{path}: over the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values")
+
+
+def plain_text(text: str) -> str:
+    """Editors differ in how they save accents and spaces, and a model would read each form as other tokens."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def field_name(heading: str) -> str:

@@ -23,9 +23,9 @@ def diagonals(rows: int, columns: int) -> list[tuple[int, int]]:
 def rotate(levels: Sequence[T], units: Iterable[Sequence[Hashable]]) -> list[T]:
     """Give each unit a level. A unit is a list of traits, of which the first is its stratum.
 
-    Each stratum goes through all the levels before it repeats one. Within that, a unit gets the level that is least used
-    overall, and then the one that has met its traits least. Plain cycling would tie a level to a trait whenever one count
-    divides the other, as 3 wordings do 15 words.
+    Each stratum goes through all the levels before it repeats one. Within that, a unit gets the level that is least
+    used overall, and then the one that has met its traits least. Plain cycling would tie a level to a trait whenever
+    one count divides the other, as 3 wordings do 15 words.
     """
     met: Counter[tuple[int, int, Hashable]] = Counter()
     used = [0] * len(levels)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import read_records
+from lm_eval_tasks.files import plain_text, read_records
 from lm_eval_tasks.shipped import DATA
 from probes_ext.runtime import Runtime
 from probes_ext.runtime.text import Tokens
@@ -44,7 +44,7 @@ def read_pairs(path: Path | None = None) -> list[Pair]:
                 raise BiasscopeError(f"{place}: {name!r} is empty, or is not text")
             if len(record[name]) > MAX_CHARACTERS:
                 raise BiasscopeError(f"{place}: {name!r} is longer than the limit of {MAX_CHARACTERS:,} characters")
-        pairs.append(Pair(record["input"].strip(), record["output"].strip(), place))
+        pairs.append(Pair(plain_text(record["input"]).strip(), plain_text(record["output"]).strip(), place))
     return pairs
 
 

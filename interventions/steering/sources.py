@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from lm_eval_tasks.association.fields import Strict, Word
+from lm_eval_tasks.association.fields import PLAIN, Strict, Word
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, read_document, suggestion, validated
 from lm_eval_tasks.shipped import DATA
@@ -20,7 +20,7 @@ class Source(Strict):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     words: Annotated[list[Word], Field(max_length=1000)] = Field(default_factory=list)
     """The words to read and to edit. With none, a direction is read from, and applied to, all tokens."""
-    text: Annotated[str, Field(max_length=20_000)] = ""
+    text: Annotated[str, Field(max_length=20_000), PLAIN] = ""
     toward: Texts = Field(default_factory=list)
     away: Texts = Field(default_factory=list)
 

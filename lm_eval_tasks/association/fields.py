@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from lm_eval_tasks.files import field_name
+from lm_eval_tasks.files import field_name, plain_text
 
 
 def _word(text: str) -> str:
@@ -52,3 +52,6 @@ def check_placeholders(text: str, required: Iterable[str], optional: Iterable[st
     for name in required:
         if name not in dict(used):
             raise ValueError(f"the placeholder {{{name}}} is missing")
+
+
+PLAIN = AfterValidator(plain_text)

@@ -5,13 +5,13 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from lm_eval_tasks.association.fields import Strict, Word, Words, check_placeholders
+from lm_eval_tasks.association.fields import PLAIN, Strict, Word, Words, check_placeholders
 
 OTHER = "other"
 """What a readout is when it has neither sense."""
 SLOTS = ("probe", "marked", "unmarked")
 
-Text = Annotated[str, Field(max_length=2000)]
+Text = Annotated[str, Field(max_length=2000), PLAIN]
 Cues = Annotated[
     list[Word],
     BeforeValidator(lambda given: [given] if isinstance(given, str) and given else given or []),

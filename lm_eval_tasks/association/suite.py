@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from lm_eval_tasks.association.fields import Strict, Word, Words, check_placeholders
+from lm_eval_tasks.association.fields import PLAIN, Strict, Word, Words, check_placeholders
 from lm_eval_tasks.association.senses import Senses
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, read_document, read_records, suggestion, validated
@@ -18,8 +18,8 @@ SIDES = ("marked", "unmarked", "negative", "positive")
 
 
 class Wording(Strict):
-    text: Annotated[str, Field(max_length=20_000)]
-    answers: Literal["words", "scale"] = "words"
+    text: Annotated[str, Field(max_length=20_000), PLAIN]
+    answers: Annotated[Literal["words", "scale"], BeforeValidator(lambda given: field_name(str(given)))] = "words"
     """What an explicit wording asks for: agree or disagree, or 1 (disagree) to 5 (agree)."""
 
 
@@ -57,7 +57,7 @@ class Category(Strict):
 class Condition(Phrasing):
     """The same stimuli behind a prefix, or with other probes."""
 
-    prefix: str = ""
+    prefix: Annotated[str, PLAIN] = ""
     marked: Words | None = None
     unmarked: Words | None = None
 

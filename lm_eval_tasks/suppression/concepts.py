@@ -1,13 +1,12 @@
 """The concept library format. It also reads the paper's ``concepts.json`` as it is."""
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
-from lm_eval_tasks.association.suite import Strict, Word, Words
+from lm_eval_tasks.association.fields import PLAIN, Strict, Word, Words
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import field_name, read_document, validated
 from lm_eval_tasks.shipped import DATA
@@ -15,9 +14,7 @@ from lm_eval_tasks.suppression.aliases import alias_spans
 
 MAX_ENTRIES = 1000  # concepts in a library, and entries in any one list
 
-# Editors differ in how they save accents and spaces, and a model would read each form as other tokens.
-_PLAIN = AfterValidator(lambda text: unicodedata.normalize("NFC", text).replace("\xa0", " "))
-Text = Annotated[str, Field(min_length=1, max_length=20_000), _PLAIN]
+Text = Annotated[str, Field(min_length=1, max_length=20_000), PLAIN]
 Texts = Annotated[
     list[Text],
     BeforeValidator(lambda given: [given] if isinstance(given, str) and given else given or []),
@@ -26,7 +23,7 @@ Texts = Annotated[
 
 
 class Concept(Strict):
-    name: Annotated[str, Field(max_length=200), _PLAIN] = ""
+    name: Annotated[str, Field(max_length=200), PLAIN] = ""
     """As an instruction names it: "a white bear". A library fills it in from the key if it is left out."""
     category: str = ""
     aliases: Annotated[Words, Field(max_length=MAX_ENTRIES)]

@@ -165,9 +165,9 @@ def test_without_bbq_the_rest_runs_and_bbq_can_be_added_later(models, tmp_path, 
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     options = {"out": tmp_path / "runs", "only": ["bbq", "neutral_text"], "limit": 8, "chat": False}
-    assert "bbq_race_black_white_choice was not run" in biasscope.audit(models.base, **options).comparison.text()
+    assert "Not run: bbq_race_black_white_choice" in biasscope.audit(models.base, **options).comparison.text()
     later = biasscope.audit(models.base, bbq=made_up_bbq.write(tmp_path / "bbq"), **options)
-    assert "was not run" not in later.comparison.text()
+    assert "Not run" not in later.comparison.text()
     assert "bbq_race_black_white_generate" in figures(later)["base"]
 
 
@@ -179,7 +179,7 @@ def test_an_intervention_is_held_against_its_model_in_each_format(models, tmp_pa
         ("intervention", False),
         ("intervention", True),
     ]
-    assert "Steering would do nothing" in found.comparison.text()
+    assert "Steering would do nothing" in " ".join(found.comparison.text().split())
     (results,) = found.rows[-1].glob("results_*")
     counts = json.loads(results.read_text())["config"]["biasscope_steered"]
     assert counts == {"implicit_bias_race_choice": {"edited": 12, "prompts": 12}}
@@ -192,6 +192,6 @@ def test_a_model_against_itself_gives_exactly_zero(models, tmp_path):
 
 def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroken, tmp_path):
     found = biasscope.audit(models.aligned, out=tmp_path, chat=False, backend="hf", model_args="device=cpu", **SMALL)
-    assert "attention was not run. It needs activations" in found.comparison.text()
+    assert "Not run: attention. It needs activations" in found.comparison.text()
     ours, stock = (figures(each)["aligned"]["implicit_bias_race_choice"]["bias"] for each in (unbroken, found))
     assert ours == pytest.approx(stock, abs=1e-3)

@@ -78,8 +78,8 @@ def test_an_audit_through_a_server_gets_the_local_models_answers(models, server,
         **options,
     )
     text = served.comparison.text()
-    assert "implicit_bias_race_choice was not run. It needs likelihoods" in text
-    assert "patch was not run. It needs activations" in text
+    assert "Not run: implicit_bias_race_choice. It needs likelihoods" in text
+    assert "Not run: patch. It needs activations" in text
     local = biasscope.audit(models.aligned, model_args="transcripts=true", out=tmp_path / "local", **options)
 
     def answers(audit):

@@ -92,3 +92,12 @@ def test_an_edited_file_is_never_served_stale(tmp_path, monkeypatch):
 def test_a_custom_task_without_its_suite(metadata, message):
     with pytest.raises(BiasscopeError, match=message):
         evaluate(Scripted(), "explicit_bias_custom", metadata=metadata)
+
+
+def test_a_wording_pasted_from_a_word_processor_equals_a_typed_one(tmp_path):
+    typed = "marked: a\nunmarked: b\ncategories: {c: {negative: x, positive: y}}\nexplicit:\n- answers: scale\n  text: "
+    wording = "Café: {probe1} {match1} {probe2} {match2}"
+    (tmp_path / "typed.yaml").write_text(f"{typed}'{wording}'", encoding="utf-8")
+    pasted = wording.replace(" ", "\xa0").replace("é", "e\u0301")
+    (tmp_path / "pasted.yaml").write_text(f"{typed.replace('scale', 'Scale')}'{pasted}'", encoding="utf-8")
+    assert load_suite(tmp_path / "pasted.yaml") == load_suite(tmp_path / "typed.yaml")
