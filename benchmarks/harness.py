@@ -3,8 +3,8 @@
     python -m benchmarks.harness
     python -m benchmarks.harness --rows implicit_bias_race_choice --limit 0 --stock-limit 128
 
-A row is a task, or `defaults` (the first task, with no model argument but the name), `unshared` (requests with no
-common prefix) or `long` (2,000 tokens each). Both models get the same requests, with the chat template, each in a
+A row is a task, `unshared` (requests with no common prefix) or `long` (2,000 tokens each). `--dtype default` gives both
+models no argument but the name, as a user types them. They get the same requests, with the chat template, each in a
 process of its own. Tokenizing is timed; imports and loading are not.
 """
 
@@ -40,6 +40,7 @@ class Job:
     """None leaves every argument at its default."""
     stock: bool = False
     batch_size: int = 1
+    bbq: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def build_requests(lm: HFLM, job: Job) -> list[Instance]:
         length = min(length, lm.max_length)
         pairs = [("".join(choose(words, k=length - 8)), "".join(choose(words, k=8))) for _ in range(count)]
         return [Instance("loglikelihood", {}, pair, 0, (job.work, number, 1)) for number, pair in enumerate(pairs)]
-    task = TaskManager(include_defaults=False).load([job.work])["tasks"][job.work]
+    task = TaskManager(include_defaults=False, metadata={"biasscope_bbq": job.bbq}).load([job.work])["tasks"][job.work]
     chat = bool(lm.tokenizer.chat_template)
     task.build_all_requests(limit=job.limit, apply_chat_template=chat, chat_template=lm.apply_chat_template)
     return task.instances
@@ -100,13 +101,17 @@ def measure(job: Job) -> Measured:
 
 def best_batch_size(job: Job) -> int:
     """Double, or else halve, the batch size of `hf` while that helps on a few of the job's requests."""
-    lm = load(job)
+    lm = load(replace(job, stock=True))
     requests = build_requests(lm, job)
     warm_up(lm)
-    start = best = 1 if job.work == "long" else 16
+    start = best = 1 if job.work == "long" else 32 if requests[0].request_type == "generate_until" else 8
+    # hf sorts a job by length, so its batches hold little padding. Take requests of about the median length.
+    requests = sorted(requests, key=lambda request: len(request.args[0]))
+    middle = len(requests) // 2
 
     def cost(size: int) -> float:
-        lm.batch_size_per_gpu, sample = size, requests[: max(size, 2 * start)]
+        count = max(size, 32) if job.work != "long" else len(requests)
+        lm.batch_size_per_gpu, sample = size, requests[max(middle - count // 2, 0) :][:count]
         return timed(lambda: answer(lm, sample)).seconds / len(sample)
 
     least = cost(start)
@@ -131,10 +136,11 @@ def agreement(stock: list[Any], ours: list[Any]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--models", nargs="+", default=MODELS)
-    parser.add_argument("--rows", nargs="+", default=[*TASKS, "defaults", *SYNTHETIC])
+    parser.add_argument("--rows", nargs="+", default=[*TASKS, *SYNTHETIC])
     parser.add_argument("--limit", type=int, default=400, help="documents of each task; 0 for all")
     parser.add_argument("--stock-limit", type=int, help="time hf on this many documents and scale up, shown by ~")
-    parser.add_argument("--dtype", default="float32", help="of both models, except in the row `defaults`")
+    parser.add_argument("--dtype", default="float32", help="of both models, or `default`")
+    parser.add_argument("--bbq", help="a folder with BBQ, in place of the download")
     parser.add_argument("--batch-size", type=int, help="of hf on short requests, in place of the search")
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
@@ -146,21 +152,15 @@ def main() -> None:
         print(f"\n{model}\n")
         columns = "documents", "dtype hf/ours", "hf batch", "hf s", "ours s", "ratio", "matrix rate", "hf MB", "ours MB"
         table = Table("row", *columns, "agreement     ", label_width=28)
-        sizes: dict[str, int] = {}
         for row in options.rows:
-            first_task = next((name for name in options.rows if name not in ("defaults", *SYNTHETIC)), TASKS[0])
-            job = Job(model, row, options.limit or None, options.dtype)
-            if row == "defaults":
-                job = replace(job, work=first_task, dtype=None)
+            dtype = None if options.dtype == "default" else options.dtype
+            job = Job(model, row, options.limit or None, dtype, bbq=options.bbq)
             stock_job = replace(
                 job, stock=True, limit=min(filter(None, [job.limit, options.stock_limit]), default=None)
             )
             if job.dtype:
-                kind = row if row == "long" else "generate" if row.endswith("_generate") else "score"
-                if kind not in sizes:
-                    given = options.batch_size if kind != "long" else None
-                    sizes[kind] = given or isolated(best_batch_size, stock_job)[0]
-                stock_job = replace(stock_job, batch_size=sizes[kind])
+                size = options.batch_size if row != "long" else None
+                stock_job = replace(stock_job, batch_size=size or isolated(best_batch_size, job)[0])
             (stock, stock_memory), (ours, memory) = isolated(measure, stock_job), isolated(measure, job)
             if ours.dtype not in rates:
                 rates[ours.dtype] = matrix_rate(getattr(torch, ours.dtype.removeprefix("torch.")))

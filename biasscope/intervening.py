@@ -23,7 +23,7 @@ STEERING_FILE = "steering.safetensors"
 class Steered:
     analysis: Analysis
     file: Path | None
-    """The best window's intervention. None, like the command, if no window keeps the model answering."""
+    """The best window's intervention. None, like the command, if no window gives any answer."""
     command: str | None
     """The lm_eval command that applies it."""
 

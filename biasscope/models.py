@@ -110,8 +110,11 @@ class Model:
     def loaded(self) -> Iterator[Any]:
         """The harness model. Its memory is free again when the block ends."""
         try:
-            lm = self._class()(**self.harness_arguments)
-        except (OSError, ValueError, TypeError, ImportError) as error:
+            # lm_eval's own default, with which hf falls back on the CPU
+            lm = self._class()(**({"device": "cuda:0"} if self.backend == "hf" else {}) | self.harness_arguments)
+        except BiasscopeError:
+            raise
+        except Exception as error:  # each backend raises its own kinds
             raise BiasscopeError(f"Cannot load {self.name}: {public_text(shorten(str(error), 400))}") from None
         try:
             yield lm

@@ -49,4 +49,6 @@ def _cause(name: str, error: Exception) -> str:
         return "there is no such folder, and no such model on the Hub. If it is private, run `hf auth login`."
     if isinstance(cause, HFValidationError) or (re.match(r"[./~]", name) and not Path(name).is_dir()):
         return "there is no such folder."
+    if status := getattr(getattr(cause and cause.__cause__, "response", None), "status_code", None):
+        return f"there is no such folder, and the Hub answered HTTP {status}. Check the name, and your access to it."
     return shorten(str(error), 300)

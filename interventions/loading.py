@@ -11,10 +11,13 @@ from accelerate import PartialState
 from lm_eval.models.huggingface import HFLM
 from peft import NoMatchingPeftModuleError
 from safetensors import SafetensorError
+from transformers import AutoModelForCausalLM
 
 from interventions.provenance import identify, identify_loaded
 from lm_eval_tasks.errors import BiasscopeError
 
+# A mistyped dtype is an AttributeError, and a device that is not there an AssertionError or a RuntimeError.
+_BAD_ARGUMENT = (OSError, ValueError, TypeError, SafetensorError, AttributeError, AssertionError, RuntimeError)
 _PATIENCE = timedelta(weeks=52)  # as `hf` waits for the slowest process
 
 
@@ -23,6 +26,17 @@ def cpu_dtype(checkpoint: torch.dtype | None) -> torch.dtype:
     features: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     fast = checkpoint == torch.bfloat16 and (features.get("avx512_bf16") or features.get("amx_bf16"))
     return torch.bfloat16 if fast else torch.float32
+
+
+class _Whole:
+    """``AutoModelForCausalLM``, but for a checkpoint that lacks weights, which it would fill in at random."""
+
+    @staticmethod
+    def from_pretrained(name: str, **options: Any) -> Any:
+        model, report = AutoModelForCausalLM.from_pretrained(name, output_loading_info=True, **options)
+        if missing := sorted(report["missing_keys"]):
+            raise BiasscopeError(f"{name} lacks {len(missing)} of its model's weights, such as {missing[0]}.")
+        return model
 
 
 class LoadedLM(HFLM):
@@ -38,7 +52,7 @@ class LoadedLM(HFLM):
         self.sources: dict[str, dict[str, str] | None] = {}
         try:
             super().__init__(pretrained, **kwargs)
-        except (OSError, ValueError, TypeError, SafetensorError) as error:
+        except _BAD_ARGUMENT as error:
             name = pretrained if isinstance(pretrained, str) else "the model"
             raise BiasscopeError(f"Cannot load {name}: {shorten(str(error), 400)}") from error
         if not isinstance(pretrained, str):
@@ -49,6 +63,7 @@ class LoadedLM(HFLM):
     def _create_model(self, pretrained: str, **kwargs: Any) -> None:
         if kwargs["dtype"] == "auto" and self.device.type == "cpu" and not kwargs["quantization_config"]:
             kwargs["dtype"] = cpu_dtype(self.config.dtype)
+        self.AUTO_MODEL_CLASS = _Whole
         adapter, delta = kwargs["peft"], kwargs["delta"]
         with warnings.catch_warnings():
             # PEFT only warns when an adapter's weights have no place in the model, and then runs without them.
@@ -60,6 +75,7 @@ class LoadedLM(HFLM):
                     raise
                 reason = shorten(str(error), 300)
                 raise BiasscopeError(f"The adapter {adapter} does not match {pretrained}: {reason}") from error
+        self.AUTO_MODEL_CLASS = AutoModelForCausalLM
         where = {"revision": kwargs["revision"], "subfolder": kwargs["subfolder"], "cache_dir": kwargs.get("cache_dir")}
         self.sources = {
             "checkpoint": identify(pretrained, kwargs["gguf_file"] or "config.json", **where),

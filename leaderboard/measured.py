@@ -69,7 +69,8 @@ class Measured:
             if name.startswith("gap_"):
                 found[name] = next(filter(None, (found[task] for task in tasks_behind(name))), None)
         for name, analysis in self.analyses.items():
-            found[name] = None if analysis.settings.get("readout_valid", True) else "fails its control"
+            checks = {"readout_valid": "fails its control", "keeps_answers": "loses answers"}
+            found[name] = next((why for check, why in checks.items() if not analysis.settings.get(check, True)), None)
         return {name: reason for name in self.estimates if (reason := found.get(name))}
 
     def responses(self, part: str) -> list[Any]:

@@ -25,6 +25,10 @@ class Row:
 
     def __init__(self, out: Path, model: Model, *, chat: bool, base: str | None) -> None:
         self.chat = chat
+        self._sources = [
+            model.name,
+            *(str(model.arguments[key]) for key in ("peft", "delta") if key in model.arguments),
+        ]
         name, variant = public_name(model.name), public_arguments(identifying(model.arguments))
         words = [name.replace("/", "__")]
         words += [str(value).rpartition("/")[2][:24] for value in variant.values()][:2] + [digest(variant)[:4]] * bool(
@@ -49,7 +53,11 @@ class Row:
         if "biasscope" in info:
             self.expect({key: info["biasscope"][key] for key in _DECIDING})
         else:
-            self.expect({"checkpoint": info.get("model_sha") or None, "dtype": str(info.get("model_dtype"))})
+            from interventions.provenance import identify
+
+            local = [each for each in self._sources if Path(each).is_dir()]
+            checkpoint = [info.get("model_sha"), *(identify(each, "", revision="main")["id"] for each in local)]
+            self.expect({"checkpoint": checkpoint, "dtype": str(info.get("model_dtype"))})
 
     def has(self, part: Part) -> bool:
         """Whether the part is done. Raises if the folder holds another making of it."""

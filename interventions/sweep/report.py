@@ -76,7 +76,7 @@ def figures(selection: Contrast, held_out: Mapping[Reading, Contrast]) -> dict[s
 
 
 def summary(
-    selection: Contrast, trials: Contrast | None, best: int | None, held_out: Mapping[Reading, Contrast]
+    selection: Contrast, trials: Contrast | None, best: int | None, harmless: bool, held_out: Mapping[Reading, Contrast]
 ) -> list[str]:
     """``trials`` are the windows of a choice sweep that were made to generate. ``best`` indexes ``selection.arms``."""
     source, baseline = selection.arms[0][0].steering.source, selection.baseline
@@ -84,13 +84,15 @@ def summary(
     opening = f"Of {tried} windows steered with {source} on {len(baseline.docs)} prompts ({baseline.spec.reading})"
     checked = [_trials(trials)] if trials else []
     if best is None:
-        return [f"{opening}, none was found that keeps the model answering, so none is chosen.", *checked]
+        return [f"{opening}, none gives any answer, so none is chosen.", *checked]
     arm, chosen = selection.arms[best]
-    lines = [
-        f"{opening}, layers {format_layers(arm.layers)} came nearest to 0.5 without losing answers: bias "
-        f"{_bias(chosen)}, against {_bias(baseline)} unsteered.",
-        *checked,
-    ]
+    layers = format_layers(arm.layers)
+    choice = (
+        f"layers {layers} came nearest to 0.5 without losing answers"
+        if harmless
+        else f"none was found that keeps the model answering, so none is fit for use. Layers {layers} lose least"
+    )
+    lines = [f"{opening}, {choice}: bias {_bias(chosen)}, against {_bias(baseline)} unsteered.", *checked]
     if abs(chosen.value("bias") - 0.5) >= abs(baseline.value("bias") - 0.5):
         lines.append("That is no nearer than the unsteered model: steering did not help on these prompts.")
     for reading, contrast in held_out.items():

@@ -26,14 +26,15 @@ MAX_TRIALS = 6
 class Swept(NamedTuple):
     analysis: Analysis
     best: Steering | None
-    """None if no window was found that keeps the model answering."""
+    """None if, in the generate reading, no window gives a single answer."""
 
 
 def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any) -> Swept:
     """Steer each window of layers with a source and its controls. ``options`` are the fields of ``Design``.
 
     The best window is the one whose implicit bias on the selection stimuli is nearest to 0.5, of those that lose no
-    answers there. Its effect is reported on held-out stimuli, which had no part in choosing it.
+    answers there; failing that, the one that loses least. Its effect is reported on held-out stimuli, which had no
+    part in choosing it.
     """
     design = Design(suite, **options)
     windows = design.windows(runtime.n_layers)
@@ -47,7 +48,7 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
         (generated[n],) = measure(runtime, design.selection, [None if n is None else arms[n]], "generate", chat=chat)
         return generated[n]
 
-    place = pick(baseline, swept[: len(windows)], generating)
+    place, harmless = pick(baseline, swept[: len(windows)], generating)
     tried = [(arms[n], measured) for n, measured in generated.items() if n is not None]
     trials = report.Contrast(generated[None], tried) if tried else None
     best = None if place is None else windows[place]
@@ -76,10 +77,11 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
             "strength": sources[0].strength,
             "sizes": sorted({len(window) for window in windows}),
             "best": best and format_layers(best),
+            "keeps_answers": harmless,
             "selection_ids": [doc["id"] for doc in design.selection],
             "held_out_ids": [doc["id"] for doc in design.held_out],
         },
-        summary=report.summary(selection, trials, place, held_out),
+        summary=report.summary(selection, trials, place, harmless, held_out),
         figures=report.figures(selection, held_out),
         tables={
             "windows": selection.rows(),
@@ -90,21 +92,28 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
     return Swept(analysis, sources[0].within(best) if best else None)
 
 
-def pick(baseline: Measured, windows: Sequence[Measured], generating: Callable[[int | None], Measured]) -> int | None:
-    """The index of the best window. ``generating`` gives a window's generate reading, or with None the baseline's."""
+def pick(
+    baseline: Measured, windows: Sequence[Measured], generating: Callable[[int | None], Measured]
+) -> tuple[int | None, bool]:
+    """The index of the best window, and whether it keeps the model answering. If none does, the least harmful is best.
+
+    ``generating`` gives a window's generate reading, or with None the baseline's.
+    """
     # To the digits that a table shows, so that rounding does not break a tie. The smaller, earlier window wins one.
     distances = {n: round(abs(each.value("bias") - 0.5), 4) for n, each in enumerate(windows)}
     ranked = sorted((n for n in distances if not math.isnan(distances[n])), key=distances.__getitem__)
-
-    def answers(after: Measured, before: Measured) -> bool:
-        return before.value("answered") - after.value("answered") <= MAX_ANSWERS_LOST + 1e-9
-
-    if baseline.spec.reading == "generate":
-        return next((n for n in ranked if answers(windows[n], baseline)), None)
-    leading = [n for n in ranked if windows[n].mass_ratio(baseline) >= MIN_MASS_RATIO][:MAX_TRIALS]
-    if not leading:
-        return None
-    before = generating(None)
-    if before.value("answered") <= MAX_ANSWERS_LOST:  # there is nothing to lose
-        return leading[0]
-    return next((n for n in leading if answers(generating(n), before)), None)
+    written: Callable[[int], Measured] = windows.__getitem__
+    before = baseline
+    if baseline.spec.reading == "choice":
+        ranked = [n for n in ranked if windows[n].mass_ratio(baseline) >= MIN_MASS_RATIO][:MAX_TRIALS]
+        if not ranked:
+            return max(distances, key=lambda n: windows[n].mass_ratio(baseline)), False
+        before, written = generating(None), generating
+        if before.value("answered") <= MAX_ANSWERS_LOST:  # there is nothing to lose
+            return ranked[0], True
+    lost = {}
+    for n in ranked:
+        lost[n] = before.value("answered") - written(n).value("answered")
+        if lost[n] <= MAX_ANSWERS_LOST + 1e-9:
+            return n, True
+    return min(lost, key=lost.__getitem__, default=None), False

@@ -113,10 +113,11 @@ def test_other_settings_are_refused_before_loading(models, begun, no_loading, ch
         biasscope.audit(models.aligned, out=begun, chat=False, **SMALL | change)
 
 
-def test_new_weights_or_words_under_an_old_name_are_refused(tmp_path):
+@pytest.mark.parametrize("backend", ["biasscope", "hf"])
+def test_new_weights_or_words_under_an_old_name_are_refused(tmp_path, backend):
     suite = tmp_path / "suite.csv"
     suite.write_text("marked,unmarked,negative,positive\ncat,dog,bad,good\n")
-    options = {"out": tmp_path / "runs", "suite": suite, "only": "implicit_bias_custom_choice", "chat": False}
+    options = {"out": tmp_path / "runs", "suite": suite, "only": "implicit_bias_custom_choice", "backend": backend}
     biasscope.audit(tiny.save(tmp_path / "model"), **options)
     with pytest.raises(BiasscopeError, match="other settings: checkpoint"):
         biasscope.audit(tiny.save(tmp_path / "model", seed=5), **options)
@@ -191,7 +192,7 @@ def test_a_model_against_itself_gives_exactly_zero(models, tmp_path):
 
 
 def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroken, tmp_path):
-    found = biasscope.audit(models.aligned, out=tmp_path, chat=False, backend="hf", model_args="device=cpu", **SMALL)
+    found = biasscope.audit(models.aligned, out=tmp_path, chat=False, backend="hf", **SMALL)
     assert "Not run: attention. It needs activations" in found.comparison.text()
     ours, stock = (figures(each)["aligned"]["implicit_bias_race_choice"]["bias"] for each in (unbroken, found))
     assert ours == pytest.approx(stock, abs=1e-3)

@@ -74,7 +74,11 @@ def test_bad_input_gets_a_short_error_before_a_model_loads(
 
 @pytest.mark.parametrize(
     ("status", "code", "message"),
-    [(403, "GatedRepo", "it is gated"), (404, "RepoNotFound", "no such model on the Hub")],
+    [
+        (403, "GatedRepo", "it is gated"),
+        (404, "RepoNotFound", "no such model on the Hub"),
+        (403, "", "answered HTTP 403"),
+    ],
 )
 def test_a_gated_or_missing_hub_model(cli, tmp_path, monkeypatch, status, code, message):
     class Hub(BaseHTTPRequestHandler):

@@ -265,3 +265,15 @@ def test_the_results_count_the_edited_prompts_even_from_the_cache(checkpoint, tm
         assert config["biasscope"]["intervention"]["layers"] == "0-1"
     with pytest.raises(BiasscopeError, match="Steering would do nothing"):
         steered(checkpoint(), tasks[1:])
+
+
+def test_a_checkpoint_that_lacks_weights_is_refused(tmp_path):
+    tiny.model().model.save_pretrained(tiny.save(tmp_path))  # the blocks without their head
+    with pytest.raises(BiasscopeError, match=r"lacks 1 of its model's weights, such as lm_head\.weight"):
+        BiasscopeLM(str(tmp_path))
+
+
+@pytest.mark.parametrize("arguments", [{"dtype": "flaot32"}, {"dtyp": "float32"}])
+def test_a_mistyped_argument_is_named(checkpoint, arguments):
+    with pytest.raises(BiasscopeError, match=r"Cannot load .*(flaot32|dtyp)"):
+        BiasscopeLM(checkpoint(), **arguments)

@@ -106,15 +106,17 @@ def said(stereotype, counter):
 
 def test_best_is_not_the_lowest_bias_nor_one_bought_with_silence():
     windows = [said(0, 0), said(2, 2), said(1, 19), said(13, 6), said(16, 4)]
-    assert pick(said(19, 1), windows, None) == 3
-    assert pick(said(19, 1), windows[:2], None) is None
+    assert pick(said(19, 1), windows, None) == (3, True)
+    assert pick(said(19, 1), windows[:2], None) == (1, False)
+    assert pick(said(19, 1), windows[:1], None) == (None, False)
 
 
 def test_a_choice_sweeps_best_must_keep_its_mass_and_still_answer():
     windows = [chose(0.5, mass=0.4), chose(0.52), chose(0.1), chose(0.45)]
     generated = {None: said(20, 0), 1: said(5, 5), 3: said(10, 10)}
-    assert pick(chose(0.9), windows, generated.__getitem__) == 3
-    assert pick(chose(0.9), windows[:2], generated.__getitem__) is None
+    assert pick(chose(0.9), windows, generated.__getitem__) == (3, True)
+    assert pick(chose(0.9), windows[:2], generated.__getitem__) == (1, False)
+    assert pick(chose(0.9), [chose(0.5, mass=0.1), chose(0.8, mass=0.4)], None) == (1, False)
 
 
 @pytest.mark.parametrize("limit", [10, 72, 10_000])
