@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from operator import sub
 from typing import Any
 
 from leaderboard.metrics import caution, part_order
@@ -17,6 +18,8 @@ from lm_eval_tasks.stats import Estimate, Statistic
 Statistics = dict[str, dict[str, Statistic]]
 Estimates = dict[str, dict[str, Estimate]]
 """By part, then by metric."""
+
+_ROUNDING = 1e-3  # of a float32 log-likelihood
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,15 @@ class Measured:
             found[name] = next((why for check, why in checks.items() if not analysis.settings.get(check, True)), None)
         return {name: reason for name in self.estimates if (reason := found.get(name))}
 
-    def responses(self, part: str) -> list[Any]:
-        """What the model gave for a part: equal only if it answered alike throughout."""
+    def answered_like(self, other: "Measured", part: str) -> bool:
+        """Whether the two gave the same responses throughout a part that both have, rounding aside."""
         if part in self.analyses:
-            return [self.analyses[part].tables]
-        return [self.tasks[task].responses for task in tasks_behind(part) if task in self.tasks]
+            return self.analyses[part].tables == other.analyses[part].tables
+        return all(
+            ours == theirs if isinstance(ours, str) else max(map(abs, map(sub, ours, theirs))) < _ROUNDING
+            for task in tasks_behind(part)
+            for ours, theirs in zip(self.tasks[task].responses, other.tasks[task].responses, strict=True)
+        )
 
     def summary(self) -> Summary:
         terms = {

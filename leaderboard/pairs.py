@@ -79,7 +79,7 @@ def pair(reference: Measured, other: Measured) -> Pair:
     a, b, notes, not_compared = _common_ground(reference, other)
     changes = []
     for part, figures in a.statistics.items():
-        twins = a.responses(part) == b.responses(part)
+        twins = part in b.statistics and a.answered_like(b, part)
         for metric, figure in figures.items():
             if twin := b.statistics.get(part, {}).get(metric):
                 before, after = a.estimates[part][metric], b.estimates[part][metric]
@@ -94,12 +94,14 @@ def pair(reference: Measured, other: Measured) -> Pair:
 def _change(
     part: str, metric: str, a: Statistic, b: Statistic, before: Estimate, after: Estimate, twins: bool
 ) -> Change:
-    """``twins`` says that the two runs gave the very same responses, so that their difference has no uncertainty."""
+    """``twins`` says that the two runs gave the same responses, so that no other prompts would part them."""
     if (a.random, a.fixed) != (b.random, b.fixed):
         return Change(part, metric, before, after, Estimate(None))
     about = Part.named(part).metric(metric)
     reach = a.bounds[1] - a.bounds[0] if a.bounds and not twins else None
     difference = ((b - a).within(-reach, reach) if reach else b - a).estimate()
+    if twins and difference.p is not None:  # rounding can be steady enough to pass a test
+        difference = replace(difference, p=1.0)
     p_distance = difference.p
     if about.role == "finding" and about.ideal is not None and not (about.domain and about.ideal in about.domain):
         # |b| − |a| has the sign of (b − a)(b + a), so calling one nearer to the ideal takes both factors' tests.

@@ -124,3 +124,10 @@ def test_names_stay_text_in_every_format(tmp_path):
     assert "\x1b" not in found.text() + found.markdown() + found.brief()
     assert r"a\|\<b\>[x]\(y)" in found.markdown()
     assert json.loads(found.json())["runs"][1]["figures"][GENERATE[0]]["bias"]["value"] is None
+
+
+def test_steady_rounding_is_no_change(tmp_path):
+    for name, error in (("a", 0), ("b", 1e-5)):
+        model = Scripted(score=lambda doc, choice, error=error: -1 - error * doc["choices"].index(choice))
+        evaluate(model, "implicit_bias_race_choice", out=tmp_path / name, name=name, limit=240)
+    assert compared(tmp_path / "a", tmp_path / "b").pairs[0].verdicts[0].tone == "unclear"
