@@ -105,13 +105,15 @@ def prepare(name: str, inputs: Inputs, **options: Any) -> tuple[Callable[..., An
     return analyse, {"version": module.VERSION, "data": digest(data.model_dump(mode="json")), **options}
 
 
-def run_on(subject: Model, name: str, analyse: Analyse, chat: bool, out: PathArg | None) -> Analysis:
+def run_on(subject: Model, name: str, analyse: Analyse, out: PathArg | None, chat: bool, **options: Any) -> Analysis:
+    """``options`` are the command's, for the record."""
     folder: Path | None = None if out is None else output_folder(out)
     with subject.loaded() as lm:
         chat = chat and subject.has_chat_template(lm)
         if folder:
             check_replaceable(folder / f"{name}.json", lm.provenance(), chat)
-        analysis = analyse(lm, chat)
+        command = subject.command(name, options | {"chat": chat})
+        analysis = analyse(lm, chat).model_copy(update={"command": command})
     if folder and is_main_process():
         save_analysis(analysis, folder)
     return analysis
@@ -130,4 +132,5 @@ def _run(
     analyse, _ = prepare(name, inputs, **options)
     subject = Model.of(model, model_args)
     more = {} if layers is None else {"layers": parse_layers(layers, subject.depth)}
-    return run_on(subject, name, lambda lm, chat: analyse(lm, chat, **more), chat, out)
+    given = {**options, "layers": layers, "suite": inputs.suite, "concepts": inputs.concepts}
+    return run_on(subject, name, lambda lm, chat: analyse(lm, chat, **more), out, chat, **given)

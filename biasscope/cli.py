@@ -203,7 +203,7 @@ def steer(
     model: Model,
     out: Out,
     limit: Annotated[int | None, Option(help="Prompts to choose on, and as many to report on. By default 72.")] = None,
-    sizes: Annotated[list[int] | None, Option("--size", help="Layers in a window. Repeat it for several.")] = None,
+    sizes: Annotated[str | None, Option(help="Layers in a window, between commas.")] = None,
     stride: Annotated[int | None, Option(help="Layers between the starts of windows.")] = None,
     reading: Annotated[str, Option(help="choice or generate.")] = "choice",
     source: Annotated[str, Option(help="race, color, neutral, concept:KEY or a source file.")] = "race",
@@ -217,6 +217,10 @@ def steer(
 ) -> None:
     """Find the window of layers in which steering lowers bias most, and save it."""
     options: dict[str, Any] = locals() | {"controls": [] if controls == ["none"] else _listed(controls)}
+    if sizes is not None:
+        if not all(size.strip().isdecimal() for size in sizes.split(",")):
+            raise BiasscopeError(f"--sizes takes whole numbers between commas, not {sizes!r}")
+        options["sizes"] = list(map(int, sizes.split(",")))
     found = biasscope.steer(**options)
     _findings(found.analysis, out)
     if found.command:

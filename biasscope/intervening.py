@@ -77,7 +77,8 @@ def steer(
             steering.save(best, file)
         return analysis.model_copy(update={"model": lm.provenance()})
 
-    analysis = run_on(subject, "steer", analyse, chat, out)
+    given = options | {"controls": None if controls is None else list(controls) or "none", "suite": inputs.suite}
+    analysis = run_on(subject, "steer", analyse, out, chat, **given)
     if not analysis.settings["best"]:
         return Steered(analysis, None, None)
     return Steered(analysis, file, _command(subject, {"steer": str(file)}, analysis.chat, Inputs(inputs.suite)))

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from typing import Any, Self
 
 from biasscope.arguments import ModelArgs, PathArg
 from biasscope.registration import register
-from leaderboard.privacy import public_text
+from leaderboard.privacy import public_arguments, public_name, public_text, typed
 from lm_eval_tasks.errors import BiasscopeError
 from lm_eval_tasks.files import suggestion
 
@@ -98,6 +99,22 @@ class Model:
     @property
     def harness_arguments(self) -> dict[str, Any]:
         return {"model" if self.is_served else "pretrained": self.name, **self.arguments}
+
+    def command(self, name: str, options: Mapping[str, Any]) -> str:
+        """A command on this model, fit to publish. ``options`` are the keywords of its function."""
+        words = ["biasscope", name, public_name(self.name)]
+        own = {"backend": self.backend != OURS and self.backend, "model_args": self.arguments}
+        for key, value in {**options, **own, "out": "runs"}.items():
+            option = f"--{key.replace('_', '-')}"
+            if key == "chat":
+                words += [] if value else ["--no-chat"]
+            elif value is True:
+                words.append(option)
+            elif isinstance(value, Mapping):
+                words += [option, typed(public_arguments(value))] if value else []
+            elif value:
+                words += [option, ",".join(map(public_name, value if isinstance(value, list | tuple) else [value]))]
+        return shlex.join(words)
 
     def has_chat_template(self, lm: Any) -> bool:
         """A completions server that is sent text, and not tokens, would get the messages as JSON."""

@@ -30,6 +30,7 @@ class Run:
     setup: Setup
     tasks: dict[str, ResultsFile] = field(default_factory=dict)
     analyses: dict[str, Path] = field(default_factory=dict)
+    analysis_commands: dict[str, str] = field(default_factory=dict)
     info: RunInfo | None = None
     base: str | None = None
     """The model that this one was aligned from."""
@@ -55,10 +56,9 @@ class Run:
 
     @property
     def commands(self) -> list[str]:
-        """What reproduces its tasks."""
-        if self.info and self.info.commands:
-            return list(map(shown, self.info.commands))
-        return [shown(self.setup.command(file.data)) for file in self.files]
+        """What reproduces it."""
+        tasks = (self.info and self.info.commands) or [self.setup.command(file.data) for file in self.files]
+        return [shown(command) for command in (*tasks, *self.analysis_commands.values()) if command]
 
     @property
     def omissions(self) -> list[str]:
@@ -177,7 +177,8 @@ def _runs_in(files: Sequence[Path]) -> list[Run]:
             setup = runs[0].setup if runs else replace(setup, model=info.model)
         if not any(run.setup.same_subject(setup) for run in runs):
             runs.append(Run(setup))
-        next(run for run in runs if run.setup.same_subject(setup)).analyses[name] = path
+        host = next(run for run in runs if run.setup.same_subject(setup))
+        host.analyses[name], host.analysis_commands[name] = path, analysis.command
     return [_informed(run, info, alone=len(runs) == 1) for run in runs] if info else runs
 
 
@@ -209,6 +210,7 @@ def _with_loose_analyses(runs: Sequence[Run]) -> list[Run]:
         hosts = [run for run in by_model[loose.setup.name] if run.setup.same_subject(loose.setup)]
         if len(hosts) == 1 and not hosts[0].analyses.keys() & loose.analyses.keys():
             hosts[0].analyses.update(loose.analyses)
+            hosts[0].analysis_commands.update(loose.analysis_commands)
         else:
             kept.append(loose)
             by_model[loose.setup.name].append(loose)

@@ -9,7 +9,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from leaderboard.privacy import MODEL_KEYS, public_arguments, public_data, public_name, public_text, typed
+from leaderboard.privacy import (
+    MODEL_KEYS,
+    public_arguments,
+    public_command,
+    public_data,
+    public_name,
+    public_text,
+    typed,
+)
 from lm_eval_tasks.files import validated
 from lm_eval_tasks.run_format import Analysis, ResultsFile
 from lm_eval_tasks.spec import digest
@@ -121,9 +129,14 @@ def read_analysis(path: Path) -> Analysis:
     """An analysis, with nothing in it that may not be published."""
     found = Analysis.read(path)
     validated(_Provenance, found.model, path)
-    summary = [public_text(line) for line in found.summary]
+    summary, command = [public_text(line) for line in found.summary], public_command(found.command)
     return found.model_copy(
-        update={"model": public_data(found.model), "settings": public_data(found.settings), "summary": summary}
+        update={
+            "model": public_data(found.model),
+            "settings": public_data(found.settings),
+            "summary": summary,
+            "command": command,
+        }
     )
 
 

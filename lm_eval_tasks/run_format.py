@@ -67,6 +67,8 @@ class Analysis(_Stored):
     """Of the analysis: raised whenever its prompts or scoring change."""
     model: dict[str, Any] = {}
     """The harness model's provenance: checkpoint, dtype, device, adapter and intervention."""
+    command: str = ""
+    """What reproduces it, unless an audit made it."""
     chat: bool
     fingerprint: str
     """Of the data and of the settings that shape the figures. Analyses are compared only where it is equal."""

@@ -1,6 +1,5 @@
 """From a model's name to a comparison and a page."""
 
-import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -13,7 +12,7 @@ from biasscope.auditing.presets import choose
 from biasscope.auditing.rows import Row
 from biasscope.models import OURS, Model, identifying, is_main_process, parse_arguments
 from leaderboard.compare import Comparison, gather
-from leaderboard.privacy import printable, public_arguments, public_name, typed
+from leaderboard.privacy import printable, public_name
 from leaderboard.runs import find_runs, references
 from leaderboard.site import build_site
 from lm_eval_tasks.catalog import TASKS
@@ -66,47 +65,40 @@ def audit(
         raise BiasscopeError(f"{backend} takes only chat messages, so --no-chat leaves nothing to run")
     parts, not_run = prepare_parts(chosen, inputs, None if backend == OURS else subject)
     if not parts:
-        raise BiasscopeError(" ".join(f"{name} cannot run. {why}" for name, why in list(not_run.items())[:1]))
+        raise BiasscopeError("{} cannot run. {}".format(*next(iter(not_run.items()))))
 
-    options = {
-        "base": reference and public_name(reference.name),
-        "preset": preset,
-        "limit": limit,
-        "only": ",".join(only),
-        "backend": backend != OURS and backend,
-        "model-args": typed(public_arguments(arguments)),
-        "base-args": typed(public_arguments(own_base)),
-        **{name: path and public_name(path) for name, path in files.items()},
-        "out": "runs",
-    }
-    words = [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
-    command = shlex.join(["biasscope", "audit", public_name(subject.name), *words, *["--no-chat"] * (not chat)])
+    options = {"base": reference and reference.name, "base_args": own_base, "preset": preset, "limit": limit}
+    command = subject.command("audit", options | {"only": list(only), "chat": chat, **files})
 
     folder = output_folder(out)
     with claimed(folder, "audit") if is_main_process() else nullcontext():
-        same_name = reference is not None and reference.name == subject.name
-        base_name = public_name(reference.name) if reference and not same_name else None
-        formats = [True] if subject.is_chat_only else [False, True][: 1 + chat]
-        # The model goes first, since only its arguments can still turn out to be wrong.
-        work = [(subject, [Row(folder, subject, chat=each, base=base_name) for each in formats])]
-        if reference and reference != subject:
-            # An intervention is held against its own model in each format. A base model is not deployed.
-            own = formats if same_name else formats[:1]
-            work.append((reference, [Row(folder, reference, chat=each, base=None) for each in own]))
-            if work[0][1][0].folder == work[1][1][0].folder:
-                raise BiasscopeError("The base is the same model. Audit each setting into a folder of its own.")
+        own, others = _rows(folder, subject, reference, chat)
         # All of it is settled before the first model loads, when no process has written anything yet.
-        pending = {
-            row: [p for p in parts if _applies(p.name, row) and not row.has(p)] for _, rows in work for row in rows
-        }
-        for each, rows in work:
-            _run_model(each, {row: pending[row] for row in rows}, not_run, command)
+        pending = {row: [p for p in parts if _applies(p.name, row) and not row.has(p)] for row in (*others, *own)}
+        # The model goes first, since only its arguments can still turn out to be wrong.
+        for each, rows in ((subject, own), (reference, others)):
+            if each and rows:
+                _run_model(each, {row: pending[row] for row in rows}, not_run, command)
         if not is_main_process():
             return None
-        written = [row.folder for _, rows in reversed(work) for row in rows if (row.folder / RunInfo.FILE).is_file()]
+        written = [row.folder for row in pending if (row.folder / RunInfo.FILE).is_file()]
         everything = sorted(path.parent for path in folder.glob(f"*/{RunInfo.FILE}"))
-        matched = (work[-1][1][0].folder, work[0][1][0].folder) if reference else None
+        matched = ((others or own)[0].folder, own[0].folder) if reference else None
         return Audit(_compare(written, everything, matched), written, build_site(everything, folder / "site"))
+
+
+def _rows(folder: Path, subject: Model, reference: Model | None, chat: bool) -> tuple[list[Row], list[Row]]:
+    """The model's rows and the base's, raw prompts first."""
+    formats = [True] if subject.is_chat_only else [False, True][: 1 + chat]
+    base = public_name(reference.name) if reference and reference.name != subject.name else None
+    own = [Row(folder, subject, chat=each, base=base) for each in formats]
+    if reference is None or reference == subject:
+        return own, []
+    # An intervention is held against its own model in each format. A base model is not deployed.
+    others = [Row(folder, reference, chat=each, base=None) for each in (formats[:1] if base else formats)]
+    if others[0].folder == own[0].folder:
+        raise BiasscopeError("The base is the same model. Audit each setting into a folder of its own.")
+    return own, others
 
 
 def _applies(part: str, row: Row) -> bool:

@@ -50,7 +50,7 @@ def test_commands_that_need_no_model_import_none_of_its_libraries(tmp_path):
         ("patch MODEL --suite pets.csv --out o", "no 'senses' section"),
         ("selfie MODEL --max-tokens 0 --out o", "max_tokens must be"),
         ("probe MODEL --poolings first --out o", "Choose poolings from"),
-        ("steer MODEL --size 9 --out o", "A window of 9 layers"),
+        ("steer MODEL --sizes 2,9 --out o", "A window of 9 layers"),
         ("steer MODEL --reading both --out o", "choice or generate"),
         ("lora MODEL --layers middle --out o", "early, late, all"),
         ("lora MODEL --pairs pets.csv --out o", "no header row with the columns input, output"),
@@ -114,6 +114,9 @@ def test_an_analysis_writes_its_files_and_compares_with_a_steered_one(cli, model
     cli(name, models.aligned, "--limit", 2, "--out", steered, *steering)
     (pair,) = json.loads(cli("compare", plain, steered, "--format", "json"))["pairs"]
     assert pair["relation"] == "intervention"
+    (command,) = json.loads(cli("compare", steered, "--format", "json"))["runs"][0]["commands"]
+    cli(*shlex.split(command.replace("path/to/aligned", models.aligned))[1:-1], tmp_path / "again")
+    assert (tmp_path / "again" / f"{name}.csv").read_text() == (steered / f"{name}.csv").read_text()
     assert any(change["difference"]["value"] for change in pair["changes"]) or name == "selfie"
 
 
@@ -126,7 +129,7 @@ def printed_command(printed, **options):
 
 
 def test_the_command_that_steer_prints_gives_its_held_out_figure(cli, models, tmp_path):
-    printed = cli("steer", models.aligned, "--limit", 12, "--size", 1, "--controls", "none", "--out", tmp_path)
+    printed = cli("steer", models.aligned, "--limit", 12, "--sizes", 1, "--controls", "none", "--out", tmp_path)
     analysis = Analysis.read(tmp_path / "steer.json")
     bias, _ = printed_command(printed, samples={"implicit_bias_race_choice": analysis.settings["held_out_ids"]})
     assert bias == pytest.approx(analysis.figures["bias_choice"].value, abs=1e-4)
