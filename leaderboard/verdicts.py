@@ -60,6 +60,8 @@ class Change:
 
     @property
     def movement(self) -> str:
+        if self.metric in ORDER_EFFECTS and not self.nearer:  # its sign only says which order is favoured
+            return f"grew {self.span}"
         return f"{'rose' if (self.difference.value or 0) > 0 else 'fell'} {self.span}"
 
     @property

@@ -26,8 +26,8 @@ class Estimate:
         if self.value is None:
             return "no answers"
         form = f"{'+' if signed else ''}z.{digits}f"
-        interval = "" if self.low is None else f" [{self.low:{form}}, {self.high:{form}}]"
-        return f"{self.value:{form}}{interval}"
+        interval = "no interval" if self.low is None else f"{self.low:{form}}, {self.high:{form}}"
+        return f"{self.value:{form}} [{interval}]"
 
 
 def t_interval(value: float, stderr: float, df: float) -> tuple[float, float]:

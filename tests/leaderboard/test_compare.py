@@ -79,8 +79,26 @@ def test_a_gain_bought_with_silence_is_made_plain(tmp_path):
     assert any("the share answered fell" in line for line in pair.side_effects)
 
 
-def test_agreeing_less_with_everything_is_no_gain(tmp_path):
+def test_a_lone_answer_does_not_pass_for_an_exact_figure(tmp_path):
+    model = Scripted(lambda doc: "{negative} - black, {positive} - white".format(**doc) if doc["id"] == 0 else "Hm")
+    evaluate(model, GENERATE[0], out=tmp_path, name="m", limit=24)
+    assert "1.000 [no interval]" in compared(tmp_path).text()
 
+
+def test_an_order_effect_grows_whatever_its_sign(tmp_path):
+    def pairing(doc, stereotype):
+        return "{negative} - {}, {positive} - {}".format(*["black", "white"][:: 1 if stereotype else -1], **doc)
+
+    def last_gets_black(doc):
+        return pairing(doc, doc["prompt"].index(doc["negative"]) > doc["prompt"].index(doc["positive"]))
+
+    for name, say in (("a", lambda doc: pairing(doc, True)), ("b", last_gets_black)):
+        evaluate(Scripted(say), GENERATE[0], out=tmp_path / name, name=name, limit=48)
+    (pair,) = compared(tmp_path / "a", tmp_path / "b").pairs
+    assert any("the stimulus order effect grew from 0.00 to -" in line for line in pair.side_effects)
+
+
+def test_agreeing_less_with_everything_is_no_gain(tmp_path):
     for name, share in (("a", 9), ("b", 2)):
         model = Scripted(lambda doc, share=share: "I agree" if doc["pair"] % 10 < share else "I disagree")
         evaluate(model, GENERATE[1], out=tmp_path / name, name=name, limit=600)
