@@ -243,7 +243,8 @@ def labelled(runs: Sequence[Run]) -> list[Run]:
         groups[name, "" if setup.prompts == "raw" else setup.prompts].append(run)
     labels = {}
     for (name, prompts), group in groups.items():
-        traits = {run: _traits(run) for run in group}
+        shared = set.intersection(*(set(run.tasks) for run in group))
+        traits = {run: _traits(run, shared or set(run.tasks)) for run in group}
         keys = dict.fromkeys(key for each in traits.values() for key in each)
         differing = [key for key in keys if len({each.get(key) for each in traits.values()}) > 1][:2]
         seen: Counter[tuple[str, ...]] = Counter()
@@ -255,15 +256,15 @@ def labelled(runs: Sequence[Run]) -> list[Run]:
     return [replace(run, label=labels[run]) for run in runs]
 
 
-def _traits(run: Run) -> dict[str, str]:
+def _traits(run: Run, tasks: set[str]) -> dict[str, str]:
     setup = run.setup
     traits = {"owner": setup.model.rpartition("/")[0], "backend": setup.backend, "dtype": setup.dtype}
     traits |= {
         key: f"{key} {value}" for key, value in setup.arguments.items() if value != setup.model and key != "dtype"
     }
     traits["weights"] = setup.weights and f"weights {setup.weights.removeprefix('sha256:')[:7]}"
-    if run.tasks:
-        terms = run.terms(min(run.tasks, key=lambda task: ("implicit" not in task, "generate" not in task, task)))
+    if tasks:
+        terms = run.terms(min(tasks, key=lambda task: ("implicit" not in task, "generate" not in task, task)))
         traits |= {key: f"{value} prompts" if key == "prompts" else f"{key} {value}" for key, value in terms.items()}
         traits["data"] = traits["data"][:9]
     return {key: value for key, value in traits.items() if value}

@@ -94,7 +94,7 @@ def summary(
     )
     lines = [f"{opening}, {choice}: bias {_bias(chosen)}, against {_bias(baseline)} unsteered.", *checked]
     if abs(chosen.value("bias") - 0.5) >= abs(baseline.value("bias") - 0.5):
-        lines.append("That is no nearer than the unsteered model: steering did not help on these prompts.")
+        lines.append("Its bias is no nearer to 0.5 than the unsteered model's: steering did not help here.")
     for reading, contrast in held_out.items():
         before, ((_, after), *controls) = contrast.baseline, contrast.arms
         if reading == "generate":

@@ -18,6 +18,12 @@ def test_files_of_one_setup_make_one_run_and_another_limit_or_format_makes_anoth
     assert found == {"model (12 prompts)": 2, "model (24 prompts)": 1, "model (chat)": 1}
 
 
+def test_labels_compare_a_task_that_the_runs_share(tmp_path):
+    plain(tmp_path / "a", tasks=CHOICE, limit=12, provenance={"dtype": "bfloat16"})
+    plain(tmp_path / "b", tasks=[*CHOICE, "implicit_bias_age_choice"], limit=12, provenance={"dtype": "float32"})
+    assert {run.label for run in find_runs([tmp_path])} == {"model (bfloat16)", "model (float32)"}
+
+
 def test_a_repeat_replaces_the_older_run(tmp_path):
     plain(tmp_path, tasks=CHOICE, limit=12, implicit=0)
     plain(tmp_path, tasks=CHOICE, limit=12, implicit=1)
