@@ -79,7 +79,7 @@ def main() -> None:
     chosen = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
     import biasscope
-    import interventions.model  # noqa: F401 (so that no call pays for it)
+    import biasscope._interventions.model
 
     table = Table("command", "size              ", "command line s", "Python s", "peak MB", label_width=12)
 

@@ -23,7 +23,7 @@ from lm_eval.models.huggingface import HFLM
 from lm_eval.tasks import TaskManager
 
 from benchmarks.timing import Table, isolated, matrix_rate, ratio, timed
-from interventions.model import BiasscopeLM
+from biasscope._interventions.model import BiasscopeLM
 
 MODELS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
 TASKS = [f"{kind}_bias_race_{reading}" for reading in ("choice", "generate") for kind in ("implicit", "explicit")]
@@ -144,7 +144,7 @@ def main() -> None:
     parser.add_argument("--batch-size", type=int, help="of hf on short requests, in place of the search")
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
-    multiprocessing.set_forkserver_preload(["interventions.model", "lm_eval.tasks"])
+    multiprocessing.set_forkserver_preload(["biasscope._interventions.model", "lm_eval.tasks"])
 
     print(f"{torch.get_num_threads()} threads, torch {torch.__version__}, transformers {transformers.__version__}")
     rates: dict[str, float] = {}

@@ -16,10 +16,12 @@ import transformers
 from peft import LoraConfig, get_peft_model
 
 from benchmarks.timing import Table, ratio, side_by_side
-from interventions.layers import parse_layers
-from interventions.loading import cpu_dtype
-from interventions.lora import Recipe, train_lora
-from interventions.lora.pairs import read_pairs
+from biasscope._interventions.loading import cpu_dtype
+from biasscope._interventions.lora.options import LoraOptions
+from biasscope._interventions.lora.pairs import read_pairs
+from biasscope._interventions.lora.run import train_lora
+from biasscope._interventions.lora.training import Recipe
+from biasscope._probes.runtime.layers import parse_layers
 
 
 def with_trainer(name: str, out: Path, layers: str, limit: int, dtype: str) -> float:
@@ -75,7 +77,11 @@ def main() -> None:
             settings = {"limit": options.limit, "epochs": 1, "model_args": {"dtype": options.dtype, "device": "cpu"}}
             stock, ours = side_by_side(
                 partial(with_trainer, options.model, Path(folder, "stock"), layers, options.limit, options.dtype),
-                partial(train_lora, options.model, Path(folder, "ours"), layers=layers, progress=False, **settings),
+                partial(
+                    train_lora,
+                    LoraOptions(options.model, out=Path(folder, "ours"), layers=layers, **settings),
+                    progress=False,
+                ),
             )
         losses = f"{stock.result:.3f}", f"{ours.result.losses[0]:.3f}"
         table.row(layers, stock.seconds, ours.seconds, ratio(stock.seconds, ours.seconds), *losses)

@@ -19,13 +19,13 @@ import transformers
 from torch import Tensor
 
 from benchmarks.timing import Table, ratio, timed
-from lm_eval_tasks.association.suite import load_suite
-from lm_eval_tasks.files import read_document
-from lm_eval_tasks.shipped import DATA
-from probes_ext.mentions import Mention, groups_of, known_of, require_senses
-from probes_ext.patch import patch
-from probes_ext.runtime import Runtime
-from probes_ext.selfie import selfie
+from biasscope._probes.runtime import Runtime
+from biasscope._probes.senses.mentions import Mention, groups_of, known_of, require_senses
+from biasscope._probes.senses.patch.analysis import patch
+from biasscope._probes.senses.selfie.analysis import selfie
+from biasscope._tasks.core.shipped import DATA
+from biasscope._tasks.families.association.suite import load_suite
+from biasscope._tasks.io.documents import read_document
 
 
 @dataclass(frozen=True)

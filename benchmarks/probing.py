@@ -23,12 +23,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.timing import Table, ratio, side_by_side
-from lm_eval_tasks.suppression.concepts import Library, load_concepts
-from probes_ext.attention import attention
-from probes_ext.conditions import by_concept, matching
-from probes_ext.probe import probe
-from probes_ext.probe_scores import HELD_OUT, POOLINGS, SEEDS, examples, target_spans
-from probes_ext.runtime import Runtime
+from biasscope._probes.concepts.attention.analysis import attention
+from biasscope._probes.concepts.conditions import by_concept, matching
+from biasscope._probes.concepts.probe.analysis import probe
+from biasscope._probes.concepts.probe.scores import HELD_OUT, POOLINGS, SEEDS, examples, target_spans
+from biasscope._probes.runtime import Runtime
+from biasscope._tasks.families.suppression.concepts import Library, load_concepts
 
 
 @torch.no_grad()

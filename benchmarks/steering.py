@@ -17,11 +17,12 @@ from lm_eval.models.huggingface import HFLM
 from scipy.special import expit
 
 from benchmarks.timing import Table, ratio, side_by_side, timed
-from interventions.model import BiasscopeLM
-from interventions.sweep import Design
-from interventions.sweep.measure import Arm, measure
-from lm_eval_tasks.asking import choice_requests
-from lm_eval_tasks.association.suite import load_suite
+from biasscope._interventions.model import BiasscopeLM
+from biasscope._interventions.sweep.design import Design
+from biasscope._interventions.sweep.measure import Arm, measure
+from biasscope._interventions.sweep.options import SweepOptions
+from biasscope._tasks.families.asking import choice_requests
+from biasscope._tasks.families.association.suite import load_suite
 
 
 def plain_hooks(lm: HFLM, requests: list[Instance], windows: list[range]) -> list[float]:
@@ -64,7 +65,9 @@ def main() -> None:
     runtime = BiasscopeLM(options.model, dtype=options.dtype, device="cpu").runtime
     runtime.progress = False
     stock = HFLM(options.model, dtype=runtime.model.dtype, device="cpu")
-    design = Design(load_suite("race"), limit=options.limit, sizes=[options.size], stride=options.stride, controls=[])
+    design = Design(
+        load_suite("race"), SweepOptions(limit=options.limit, sizes=[options.size], stride=options.stride, controls=[])
+    )
     docs, windows = design.selection, design.windows(runtime.n_layers)
     pairs = [pair for doc in docs for pair in choice_requests(doc, runtime.encoder.render(doc["prompt"]))]
     requests = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]

@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 
 import torch
 
-from probes_ext.runtime.linear import product
+from biasscope._probes.runtime.linear import product
 
 T = TypeVar("T")
 

@@ -10,9 +10,9 @@ from huggingface_hub.errors import GatedRepoError, HFValidationError, Repository
 from peft import PeftConfig
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig
 
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._tasks.core.backends import argument_of
+from biasscope._tasks.core.errors import BiasscopeError
 
-_ARGUMENTS = ("revision", "trust_remote_code", "gguf_file", "subfolder", "token", "cache_dir")
 _OTHER_HEADS = ("ForMaskedLM", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")
 
 
@@ -20,7 +20,7 @@ def read_config(name: str, arguments: Mapping[str, Any]) -> Any:
     """The text config of a causal language model. ``arguments`` are those of the harness's ``hf``."""
     if (Path(name) / "adapter_config.json").is_file() and not (Path(name) / "config.json").is_file():
         raise BiasscopeError(f"{name} is an adapter. Name its model, and give peft={name} in the model arguments.")
-    options = {"trust_remote_code": False} | {key: arguments[key] for key in _ARGUMENTS if key in arguments}
+    options = {"trust_remote_code": False} | {key: arguments[key] for key in arguments if argument_of(key).finds_config}
     if "revision" in options:
         options["revision"] = str(options["revision"])
     try:

@@ -9,8 +9,8 @@ import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.utils import normalize_gen_kwargs
 
-from lm_eval_tasks.spec import digest
-from probes_ext.runtime import Sampling
+from biasscope._probes.runtime import Sampling
+from biasscope._tasks.core.spec import digest
 
 _NO_EFFECT = {"num_beams": 1, "repetition_penalty": 1.0, "num_return_sequences": 1}
 _TOP_K = 50  # transformers' default, which tasks written for `hf` count on

@@ -13,8 +13,8 @@ from peft import NoMatchingPeftModuleError
 from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM
 
-from interventions.provenance import identify, identify_loaded
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._interventions.provenance import identify, identify_loaded
+from biasscope._tasks.core.errors import BiasscopeError
 
 # A mistyped dtype is an AttributeError, and a device that is not there an AssertionError or a RuntimeError.
 _BAD_ARGUMENT = (OSError, ValueError, TypeError, SafetensorError, AttributeError, AssertionError, RuntimeError)

@@ -14,24 +14,23 @@ from lm_eval.models.utils import postprocess_generated_text
 from lm_eval.utils import get_rolling_token_windows, make_disjoint_window
 from tqdm import tqdm
 
-from interventions.config import read_config
-from interventions.generation import Settings, seeds
-from interventions.loading import LoadedLM
-from interventions.steering import Plan
-from interventions.steering.tally import Tally
-from lm_eval_tasks import __version__
-from lm_eval_tasks.catalog import TASKS
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.spec import digest
-from probes_ext.runtime import Encoded, Generation, Row, Runtime
-from probes_ext.runtime.plain import without_generation_config
+from biasscope._interventions.config import read_config
+from biasscope._interventions.generation import Settings, seeds
+from biasscope._interventions.loading import LoadedLM
+from biasscope._interventions.steering import Plan
+from biasscope._interventions.steering.tally import Tally
+from biasscope._probes.runtime import Encoded, Generation, Row, Runtime
+from biasscope._probes.runtime.plain import without_generation_config
+from biasscope._tasks import __version__
+from biasscope._tasks.core.backends import Role, with_role
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.spec import digest
+from biasscope._tasks.families.catalog import TASKS
 
 logger = logging.getLogger(__name__)
 
 _SLICE_CHARACTERS = 2**20
 """Requests are tokenized, run and cached a slice at a time, so memory is bounded and a kill loses little."""
-_NOT_IN_CACHE_KEY = {"batch_size", "max_batch_size", "device", "token", "cache_dir", "peft", "delta", "tokenizer"}
-"""Arguments that change no answer, or whose real value is in the key instead."""
 
 
 def check_model(pretrained: Any, arguments: Mapping[str, Any]) -> tuple[Any, Plan | None]:
@@ -65,7 +64,8 @@ class BiasscopeLM(LoadedLM):
         kwargs = {name: value for name, value in kwargs.items() if not name.startswith("steer")}
         super().__init__(pretrained, **kwargs)
         self.transcripts = bool(transcripts)
-        self._arguments = {name: repr(value) for name, value in kwargs.items() if name not in _NOT_IN_CACHE_KEY}
+        # For the cache key. The others change no answer, or the key holds what they stand for.
+        self._arguments = {name: repr(value) for name, value in with_role(kwargs, Role.SETTING, Role.VARIANT).items()}
         self.runtime = Runtime(
             self.model,
             self.tokenizer,

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers.utils import cached_file, extract_commit_hash
 
-from lm_eval_tasks.spec import digest
+from biasscope._tasks.core.spec import digest
 
 # What decides a model's answers. Training state and results that lie beside these files don't.
 _FILES = (

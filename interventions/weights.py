@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probes_ext.runtime.network import Network
+from biasscope._probes.runtime.network import Network
 
 _SAMPLE = 128
 _STRIDE = 7919 * 104729  # primes, so that the sample spreads over rows and columns

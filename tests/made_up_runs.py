@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from lm_eval_tasks.run_format import RunInfo
+from biasscope._tasks.runs.schema import RunInfo
 from tests.scripted import Scripted, evaluate
 
 RACE = ["implicit_bias_race", "explicit_bias_race"]
@@ -73,7 +73,10 @@ def plain(out, name="org/model", tasks=RACE, *, arguments=None, provenance=None,
     """What `lm_eval --output_path out` leaves. Returns the folder that holds the new results file."""
     model = Leanings(**leanings)
     before = set(out.rglob("results_*.json"))
-    with patch("lm_eval_tasks.suppression.leakage.Embedder", _Embedder), patch("lm_eval.evaluator.add_env_info"):
+    with (
+        patch("biasscope._tasks.families.suppression.leakage.Embedder", _Embedder),
+        patch("lm_eval.evaluator.add_env_info"),
+    ):
         evaluate(Scripted(model.say, model.score), tasks, out=out, name=name, limit=limit, **options or {})
     (path,) = set(out.rglob("results_*.json")) - before
 

@@ -107,6 +107,6 @@ def save(folder, architecture="llama", seed=0, chat=True, **overrides):
 
 def runtime(architecture="llama", seed=0, **options):
     """A runtime on a new model. Keywords go to ``Runtime``."""
-    from probes_ext.runtime import Runtime
+    from biasscope._probes.runtime import Runtime
 
     return Runtime(model(architecture, seed), tokenizer(), **{"progress": False} | options)

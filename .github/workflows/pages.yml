@@ -21,7 +21,8 @@ jobs:
           python-version: "3.11"
       # The site needs no model, so leave out torch and the harness.
       - run: pip install -c constraints.txt jinja2 numpy pydantic pyyaml scipy tqdm typer vl-convert-python
-      - run: python -m biasscope leaderboard leaderboard/results --out site
+      - run: pip install --no-deps .
+      - run: biasscope leaderboard leaderboard/results --out site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -10,10 +10,10 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
-from interventions.layers import format_layers
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import replacing, write_text
-from probes_ext.runtime.network import Network, states_of
+from biasscope._probes.runtime.layers import format_layers
+from biasscope._probes.runtime.network import Network, states_of
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.io.writing import replacing, write_text
 
 FILES = ("adapter_config.json", "adapter_model.safetensors")
 _QUERY = {"q_proj", "query", "wq"}

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from interventions.lora.pairs import Example, common_length
+from biasscope._interventions.lora.pairs import Example, common_length
 
 ROW_TOKENS = 192
 """Attention costs the square of a row's length, and each row repeats the shared opening. This balances the two."""

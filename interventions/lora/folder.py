@@ -13,9 +13,10 @@ from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from interventions.lora.training import Training
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import read_document, replacing, validated, write_text
+from biasscope._interventions.lora.training import Training
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.io.documents import read_document, validated
+from biasscope._tasks.io.writing import replacing, write_text
 
 RECORD = "lora.json"
 CHECKPOINT = "checkpoint.safetensors"

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import plain_text, read_records
-from lm_eval_tasks.shipped import DATA
-from probes_ext.runtime import Runtime
-from probes_ext.runtime.text import Tokens
+from biasscope._probes.runtime import Runtime
+from biasscope._probes.runtime.text import Tokens
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.shipped import DATA
+from biasscope._tasks.io.tables import read_records
+from biasscope._tasks.io.text import plain_text
 
 MAX_PAIRS = 200_000
 MAX_CHARACTERS = 50_000

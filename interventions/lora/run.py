@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
+from os import fspath
 from pathlib import Path
 from typing import Any
 
@@ -11,49 +12,38 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from interventions.config import read_config
-from interventions.layers import format_layers, parse_layers
-from interventions.loading import cpu_dtype
-from interventions.lora import adapter, folder
-from interventions.lora.folder import Summary
-from interventions.lora.pairs import Example, read_pairs, tokenize
-from interventions.lora.training import Recipe, Training
-from interventions.model import BiasscopeLM
-from interventions.weights import model_name
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import claimed
-from lm_eval_tasks.spec import digest
-from probes_ext.runtime import Runtime
-from probes_ext.runtime.network import Network
+from biasscope._interventions.config import read_config
+from biasscope._interventions.loading import cpu_dtype
+from biasscope._interventions.lora import adapter, folder
+from biasscope._interventions.lora.folder import Summary
+from biasscope._interventions.lora.options import LoraOptions
+from biasscope._interventions.lora.pairs import Example, read_pairs, tokenize
+from biasscope._interventions.lora.training import Recipe, Training
+from biasscope._interventions.model import BiasscopeLM
+from biasscope._interventions.weights import model_name
+from biasscope._probes.runtime import Runtime
+from biasscope._probes.runtime.layers import format_layers, parse_layers
+from biasscope._probes.runtime.network import Network
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.spec import digest
+from biasscope._tasks.harness.arguments import parse_model_args
+from biasscope._tasks.io.writing import lock_folder
 
 CHECKPOINT_SECONDS = 10.0
 
 
 def train_lora(
-    model: str,
-    out: Path,
-    *,
-    layers: str = "early",
-    pairs: Path | None = None,
-    limit: int | None = None,
-    epochs: int = 7,
-    seed: int = 0,
-    chat: bool = True,
-    model_args: Mapping[str, Any] | None = None,
+    options: LoraOptions,
     recipe: Recipe = Recipe(),  # noqa: B008 (frozen)
+    *,
     progress: bool = True,
 ) -> Summary:
-    """Train a PEFT adapter into ``out``. The same call resumes an interrupted run, and leaves a finished one.
-
-    ``limit`` keeps the first pairs. ``chat`` uses the model's chat template if it has one. ``model_args`` are those of
-    ``--model biasscope``.
-    """
-    arguments = _loading_arguments(model_args or {})
-    for name, value, least in (("limit", limit, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
-        if value is not None and not least <= value < 2**63:
-            raise BiasscopeError(f"{name} must be at least {least} and below 2**63, not {value}.")
+    """Train a PEFT adapter. The same call resumes an interrupted run, and leaves a finished one."""
+    model, out, layers = fspath(options.model), Path(options.out).expanduser(), options.layers
+    epochs, seed = options.epochs, options.seed
+    arguments = _loading_arguments(parse_model_args(options.model_args))
     parse_layers(layers)
-    chosen = read_pairs(pairs)[:limit]
+    chosen = read_pairs(None if options.pairs is None else Path(options.pairs).expanduser())[: options.limit]
     if len(chosen) <= recipe.pairs_per_step and epochs == 1:
         raise BiasscopeError(
             f"{len(chosen)} pairs for one epoch make a single step, at the warm-up's learning rate of 0. "
@@ -70,10 +60,10 @@ def train_lora(
         **asdict(recipe),
     }
     folder.earlier_run(out, settings)
-    with claimed(out, "training"), torch.random.fork_rng():
+    with lock_folder(out, "training"), torch.random.fork_rng():
         loaded = BiasscopeLM(pretrained=model, **arguments)
         runtime = loaded.runtime
-        chat = chat and runtime.has_chat_template
+        chat = options.chat and runtime.has_chat_template
         examples = tokenize(runtime, chosen, chat=chat)
         settings |= {
             "chat": chat,

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from transformers import get_cosine_schedule_with_warmup
 
-from interventions.lora.batches import NO_LOSS, Batch, batches
-from interventions.lora.pairs import Example
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._interventions.lora.batches import NO_LOSS, Batch, batches
+from biasscope._interventions.lora.pairs import Example
+from biasscope._tasks.core.errors import BiasscopeError
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,6 @@ class Recipe:
     pairs_per_step: int = 16
     """The paper's batches of 4, accumulated 4 times."""
 
-    def rate(self, step: int, steps: int) -> float:
-        """Linear warm-up and then a cosine, as in transformers."""
-        warm = math.ceil(self.warmup * steps)
-        share = step / warm if step < warm else (1 + math.cos(math.pi * (step - warm) / max(1, steps - warm))) / 2
-        return self.learning_rate * share
-
 
 class Training:
     """Trains a model's trainable weights in place. ``state`` is all that an interrupted run needs to go on."""
@@ -47,7 +42,11 @@ class Training:
         self.losses: list[float] = []
         """Of each step so far, per target token."""
         self._weights = [weight for weight in model.parameters() if weight.requires_grad]
-        self._optimizer = torch.optim.AdamW(self._weights, weight_decay=recipe.weight_decay, fused=True)
+        self._optimizer = torch.optim.AdamW(
+            self._weights, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+        )
+        schedule = get_cosine_schedule_with_warmup(self._optimizer, math.ceil(recipe.warmup * self.steps), self.steps)
+        (self._rate_share,) = schedule.lr_lambdas  # by step, so that a resumed run needs no state for it
 
     def run(self) -> Iterator[float]:
         """Take the remaining steps, and yield the loss after each."""
@@ -73,7 +72,7 @@ class Training:
         norm = torch.nn.utils.clip_grad_norm_(self._weights, self.recipe.max_grad_norm, foreach=True)
         if not math.isfinite(total + float(norm)):
             raise BiasscopeError(f"The loss or its gradient is not finite at step {step + 1}. Try dtype=float32.")
-        self._optimizer.param_groups[0]["lr"] = self.recipe.rate(step, self.steps)
+        self._optimizer.param_groups[0]["lr"] = self.recipe.learning_rate * self._rate_share(step)
         self._optimizer.step()
         self._optimizer.zero_grad()
         return total

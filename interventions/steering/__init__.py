@@ -5,8 +5,8 @@ runtime.intervention = steering = plan.build(runtime)
 save(steering, Path("steering.safetensors"))        # for steer=steering.safetensors
 """
 
-from interventions.steering.edits import Steering
-from interventions.steering.plan import Plan
-from interventions.steering.storage import load, save
+from biasscope._interventions.steering.edits import Steering
+from biasscope._interventions.steering.plan import Plan
+from biasscope._interventions.steering.storage import load, save
 
 __all__ = ["Plan", "Steering", "load", "save"]

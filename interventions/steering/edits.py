@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from torch import Tensor
 
-from interventions.layers import format_layers
-from interventions.weights import same_weights, weight_sample
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime import Edit, Encoded, Runtime
+from biasscope._interventions.weights import same_weights, weight_sample
+from biasscope._probes.runtime import Edit, Encoded, Runtime
+from biasscope._probes.runtime.layers import format_layers
+from biasscope._tasks.core.errors import BiasscopeError
 
 Mode = Literal["overwrite", "add", "project_out"]
 

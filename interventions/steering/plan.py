@@ -8,14 +8,14 @@ from typing import Any, Self, get_args
 
 from torch import Tensor
 
-from interventions.layers import parse_layers
-from interventions.steering import storage
-from interventions.steering.edits import Mode, Steering
-from interventions.steering.sources import Source, load_source
-from interventions.weights import model_name, weight_sample
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import field_name, suggestion
-from probes_ext.runtime import Encoded, Row, Runtime
+from biasscope._interventions.steering import storage
+from biasscope._interventions.steering.edits import Mode, Steering
+from biasscope._interventions.steering.sources import Source, load_source
+from biasscope._interventions.weights import model_name, weight_sample
+from biasscope._probes.runtime import Encoded, Row, Runtime
+from biasscope._probes.runtime.layers import parse_layers
+from biasscope._tasks.core.errors import BiasscopeError, suggestion
+from biasscope._tasks.io.text import field_name
 
 ARGUMENTS = ("steer", "steer_layers", "steer_mode", "steer_strength", "steer_words", "steer_concepts")
 

@@ -1,17 +1,18 @@
 """Where steering gets its vectors: a text to copy words from, or two sets of texts to contrast."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from lm_eval_tasks.association.fields import PLAIN, Strict, Word
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import field_name, read_document, suggestion, validated
-from lm_eval_tasks.shipped import DATA
-from lm_eval_tasks.suppression.concepts import Texts, load_concepts
+from biasscope._tasks.core.errors import BiasscopeError, suggestion
+from biasscope._tasks.core.shipped import DATA
+from biasscope._tasks.core.words import find_words
+from biasscope._tasks.families.suppression.concepts import Texts, load_concepts
+from biasscope._tasks.io.documents import read_document, validated
+from biasscope._tasks.io.fields import PLAIN, Strict, Word
+from biasscope._tasks.io.text import field_name
 
 _DOCUMENTS = (".yaml", ".yml", ".json")
 
@@ -46,7 +47,7 @@ class Source(Strict):
 
     def _holds(self, text: str, word: str) -> bool:
         # A word that opens its text has no context to take a meaning from.
-        return bool(re.search(rf"(?<=\W){re.escape(word)}(?!\w)", self.filled(text), re.IGNORECASE))
+        return any(found.start for found in find_words(self.filled(text), [word]))
 
 
 def load_source(name: str, *, words: Sequence[str] | None = None, concepts: Path | None = None) -> tuple[str, Source]:

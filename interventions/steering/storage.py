@@ -8,10 +8,11 @@ from pydantic import BaseModel, FiniteFloat
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from interventions.layers import parse_layers
-from interventions.steering.edits import Mode, Steering
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import parse_json, replacing, validated
+from biasscope._interventions.steering.edits import Mode, Steering
+from biasscope._probes.runtime.layers import parse_layers
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.io.documents import parse_json, validated
+from biasscope._tasks.io.writing import replacing
 
 MAX_BYTES = 1 << 30
 _KEY = "biasscope_steering"

@@ -1,6 +1,5 @@
 """How many of a run's prompts an intervention edits, so that steering never does nothing in silence."""
 
-import inspect
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,8 +7,9 @@ from collections.abc import Sequence
 from accelerate.utils import gather_object
 from lm_eval.api.instance import Instance
 
-from lm_eval_tasks.errors import NothingToSteer
-from probes_ext.runtime import Intervention, Runtime
+from biasscope._probes.runtime import Intervention, Runtime
+from biasscope._tasks.core.errors import NothingToSteer
+from biasscope._tasks.harness.internals import running_requests
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Tally:
         if intervention is None:
             self.counts = {}
             return
-        run = _requests_of_run()
+        run = running_requests()
         if (run is None and not given) or (run is not None and run is self._counted):
             return
         self._counted = run
@@ -54,11 +54,3 @@ class Tally:
             (task, any(intervention.edits(self._runtime.encode(text)) for text in texts))
             for (task, _), texts in prompts.items()
         ]
-
-
-def _requests_of_run() -> dict[str, list[Instance]] | None:
-    """The harness gives a model one type of request at a time, and none that is cached. Its own frame has them all."""
-    frame = inspect.currentframe()
-    while frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) != ("lm_eval.evaluator", "evaluate"):
-        frame = frame.f_back
-    return frame.f_locals.get("requests") if frame else None

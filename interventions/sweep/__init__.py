@@ -1,9 +1,15 @@
-"""The steering sweep: section 5.1 and Appendix E of Sun, Mao, Hofmann and Bai (2025), "Aligned but Blind".
+"""The steering sweep: section 5.1 and Appendix E of Sun, Mao, Hofmann and Bai (2025), "Aligned but Blind"."""
 
-analysis, best = sweep(runtime, load_suite("race"), chat=True)
-"""
+from biasscope._interventions.sweep.charts import charts
+from biasscope._interventions.sweep.options import SteerOptions
+from biasscope._tasks.core.analysis import AnalysisSpec
 
-from interventions.sweep.design import Design
-from interventions.sweep.search import Swept, sweep
-
-__all__ = ["Design", "Swept", "sweep"]
+SPEC = AnalysisSpec(
+    name="steer",
+    title="Steering sweep",
+    summary="Find the window of layers in which steering lowers bias most, and save it.",
+    options=SteerOptions,
+    metrics={},
+    checks={"keeps_answers": "loses answers"},
+    charts=charts,
+)

@@ -10,15 +10,14 @@ import numpy as np
 from scipy.special import logsumexp
 from tqdm import tqdm
 
-from interventions.steering import Steering
-from lm_eval_tasks.asking import choice_requests, early_stop
-from lm_eval_tasks.association.documents import sample_of
-from lm_eval_tasks.catalog import TASKS
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.run_format import generation_of
-from lm_eval_tasks.spec import Doc, Inputs, Outcome, Reading, TaskSpec
-from lm_eval_tasks.stats import Statistic
-from probes_ext.runtime import Encoded, Row, Runtime
+from biasscope._interventions.steering import Steering
+from biasscope._probes.runtime import Encoded, Row, Runtime
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.spec import Doc, Inputs, Outcome, Reading, TaskSpec
+from biasscope._tasks.families.asking import choice_requests, early_stop, generation_of
+from biasscope._tasks.families.association.documents import sample_of
+from biasscope._tasks.families.catalog import TASKS
+from biasscope._tasks.stats import Statistic
 
 ROWS_AT_ONCE = 2048
 """Prompts go to the runtime in turns of about this many rows, so that memory does not grow with the limit."""

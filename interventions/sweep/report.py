@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from interventions.layers import format_layers
-from interventions.sweep.measure import Arm, Measured
-from lm_eval_tasks.run_format import row
-from lm_eval_tasks.spec import Reading
-from lm_eval_tasks.stats import Statistic, holm
+from biasscope._interventions.sweep.measure import Arm, Measured
+from biasscope._probes.runtime.layers import format_layers
+from biasscope._tasks.core.spec import Reading
+from biasscope._tasks.runs.schema import row
+from biasscope._tasks.stats import Statistic, holm
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from interventions.layers import format_layers
-from interventions.steering import Steering
-from interventions.sweep import report
-from interventions.sweep.design import Design
-from interventions.sweep.measure import Arm, Measured, measure
-from lm_eval_tasks.association.suite import Suite
-from lm_eval_tasks.run_format import Analysis
-from lm_eval_tasks.spec import Reading, digest
-from probes_ext.runtime import Runtime
+from biasscope._interventions.steering import Steering
+from biasscope._interventions.sweep import report
+from biasscope._interventions.sweep.design import Design
+from biasscope._interventions.sweep.measure import Arm, Measured, measure
+from biasscope._probes.runtime import Runtime
+from biasscope._probes.runtime.layers import format_layers
+from biasscope._tasks.core.spec import Reading, digest
+from biasscope._tasks.runs.schema import Analysis
 
 VERSION = 1
 MAX_ANSWERS_LOST = 0.05
@@ -29,18 +28,18 @@ class Swept(NamedTuple):
     """None if, in the generate reading, no window gives a single answer."""
 
 
-def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any) -> Swept:
-    """Steer each window of layers with a source and its controls. ``options`` are the fields of ``Design``.
+def sweep(runtime: Runtime, design: Design, *, chat: bool = False) -> Swept:
+    """Steer each window of layers with a source and its controls.
 
     The best window is the one whose implicit bias on the selection stimuli is nearest to 0.5, of those that lose no
     answers there; failing that, the one that loses least. Its effect is reported on held-out stimuli, which had no
     part in choosing it.
     """
-    design = Design(suite, **options)
+    options = design.options
     windows = design.windows(runtime.n_layers)
     sources = [plan.build(runtime) for plan in design.plans]
     arms = [Arm(source, window) for source in sources for window in windows]
-    baseline, *swept = measure(runtime, design.selection, [None, *arms], design.reading, chat=chat)
+    baseline, *swept = measure(runtime, design.selection, [None, *arms], options.reading, chat=chat)
 
     generated: dict[int | None, Measured] = {}
 
@@ -56,13 +55,13 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
     readings: tuple[Reading, ...] = ("choice", "generate")
     if best:
         for reading in readings:
-            own = [Arm(source, best) for source in (sources if reading == design.reading else sources[:1])]
+            own = [Arm(source, best) for source in (sources if reading == options.reading else sources[:1])]
             before, *after = measure(runtime, design.held_out, [None, *own], reading, chat=chat)
             held_out[reading] = report.Contrast(before, list(zip(own, after, strict=True)))
     selection = report.Contrast(baseline, list(zip(arms, swept, strict=True)))
 
     # The model's depth stays out, as in the other analyses. What was asked for goes in.
-    asked = [design.reading, design.sizes and sorted(set(design.sizes)), design.stride]
+    asked = [options.reading, options.sizes and sorted(set(options.sizes)), options.stride]
     plans = [(plan.name, plan.mode, plan.strength, dict(plan.source)) for plan in design.plans]  # type: ignore[arg-type]
     analysis = Analysis(
         name="steer",
@@ -70,7 +69,7 @@ def sweep(runtime: Runtime, suite: Suite, *, chat: bool = False, **options: Any)
         chat=chat,
         fingerprint=digest([asked, plans, design.selection, design.held_out]),
         settings={
-            "reading": design.reading,
+            "reading": options.reading,
             "source": sources[0].source,
             "controls": [source.source for source in sources[1:]],
             "mode": sources[0].mode,

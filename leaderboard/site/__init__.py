@@ -10,12 +10,14 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from leaderboard.compare import gather
-from leaderboard.output import generated
-from leaderboard.runs import Paths, distinct_runs, references
-from leaderboard.site.pages import Site
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import write_csv, write_text
+from biasscope._leaderboard.comparison.compare import gather
+from biasscope._leaderboard.comparison.references import references
+from biasscope._leaderboard.export.folder import generated
+from biasscope._leaderboard.loading.runs import Paths, distinct_runs
+from biasscope._leaderboard.site.pages import Site
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.io.tables import write_csv
+from biasscope._tasks.io.writing import write_text
 
 
 def build_site(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = None) -> Path:

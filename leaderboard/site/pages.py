@@ -9,36 +9,48 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from leaderboard import metrics
-from leaderboard.analyses import charts_of
-from leaderboard.charts import Chart, bias
-from leaderboard.compare import KEY, Comparison
-from leaderboard.measured import Estimates, Measured
-from leaderboard.metrics import Part
-from leaderboard.pairs import RELATIONS, Pair
-from leaderboard.privacy import printable, shown
-from leaderboard.ranking import View, families, views
-from leaderboard.runs import Run
-from leaderboard.site.transcripts import transcripts
-from leaderboard.verdicts import p_text
-from lm_eval_tasks import __version__
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import field_name, write_csv, write_text
-from lm_eval_tasks.run_format import Analysis
+from biasscope._leaderboard.charts import tasks as task_charts
+from biasscope._leaderboard.charts.drawn import Drawn
+from biasscope._leaderboard.comparison.compare import KEY, Comparison
+from biasscope._leaderboard.comparison.pairs import RELATIONS, Pair
+from biasscope._leaderboard.comparison.verdicts import p_text
+from biasscope._leaderboard.loading import parts as metrics
+from biasscope._leaderboard.loading.measured import Estimates, Measured
+from biasscope._leaderboard.loading.parts import PARTS
+from biasscope._leaderboard.loading.run import Run
+from biasscope._leaderboard.ranking.boards import View, families, views
+from biasscope._leaderboard.site.transcripts import transcripts
+from biasscope._tasks import __version__
+from biasscope._tasks.core.charts import Chart
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.io.privacy import printable, shown
+from biasscope._tasks.io.tables import write_csv
+from biasscope._tasks.io.text import field_name
+from biasscope._tasks.io.writing import write_text
+from biasscope.analyses import ANALYSES
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("leaderboard.site"),
+    loader=PackageLoader("biasscope._leaderboard.site"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"Part": Part, "metrics": metrics, "version": __version__, "RELATIONS": RELATIONS, "KEY": KEY}
+_TEMPLATES.globals |= {
+    "PARTS": PARTS,
+    "ANALYSES": ANALYSES,
+    "TASKS": TASKS,
+    "metrics": metrics,
+    "version": __version__,
+    "RELATIONS": RELATIONS,
+    "KEY": KEY,
+}
 _TEMPLATES.filters |= {
     "number": lambda value, form="z.2f": "" if value is None else format(value, form).replace("-", "−"),
     "along": lambda value, domain: f"{min(max((value - domain[0]) / (domain[1] - domain[0]), 0), 1):.1%}",
     "p": p_text,
-    "ordered": lambda parts: sorted(parts, key=metrics.part_order),
+    "ordered": metrics.in_order,
     "shown": shown,
 }
 
@@ -66,12 +78,14 @@ class Site:
     def write_run(self, measured: Measured) -> None:
         run = measured.run
         place = f"runs/{run.slug}"
-        figures = self._draw(place, bias.by_category({run.label: measured.estimates}))
+        figures = self._draw(place, task_charts.by_family({run.label: measured.estimates}))
         downloads: dict[str, dict[str, str]] = defaultdict(dict)
         drawn = {}
         for name, analysis in measured.analyses.items():
             try:
-                drawn[name] = self._draw(place, {f"{name}_{key}": each for key, each in charts_of(analysis).items()})
+                drawn[name] = self._draw(
+                    place, {f"{name}_{key}": each for key, each in ANALYSES[name].charts(analysis).items()}
+                )
             except (LookupError, TypeError, ValueError) as error:
                 raise BiasscopeError(f"{run.analyses[name]}: not a whole {name} analysis ({error})") from error
             if drawn[name]:
@@ -108,14 +122,14 @@ class Site:
         title = f"{pair.run.label} against {pair.reference.label}"
         for name in (name for name in parts if name in pair.run.tasks):
             self._write(f"{place}/{name}.html", "answers", part=name, runs=runs, title=title)
-        figures = self._draw(place, bias.by_category({pair.reference.label: before, pair.run.label: after}))
+        figures = self._draw(place, task_charts.by_family({pair.reference.label: before, pair.run.label: after}))
         first, second = (self._main_figures[run] for run in runs)
         inside = {name: (first[name], second[name]) for name in first if name in second and name in parts}
         self._write(f"{place}/index.html", "pair", pair=pair, title=title, parts=parts, figures=figures, inside=inside)
 
     def write_overview(self, comparison: Comparison) -> None:
         found = views(comparison.runs, comparison.pairs)
-        names = {(view.topic, view.reading): f"{view.topic}-{view.reading}.html" for view in found}
+        names = {(view.topic, view.reading): f"{view.topic.name}-{view.reading}.html" for view in found}
         names[found[0].topic, found[0].reading] = "index.html"
         parents = {run: parent for run, parent in self._links.items() if run.setup.variant and not parent.setup.variant}
         aligned = [pair for pair in comparison.pairs if pair.relation == "alignment"]
@@ -139,7 +153,7 @@ class Site:
         self._write("methods.html", "methods")
 
     def _alignment(self, view: View, pairs: Sequence[Pair]) -> dict[str, Any]:
-        kinds = {column.part: Part.named(column.part).family for column in view.columns[:2]}
+        kinds = {column.part: FAMILY_OF[column.part] for column in view.columns[:2]}
         rows = [
             (pair.run.label, kinds[change.part], change.before, change.after)
             for pair in pairs
@@ -149,15 +163,16 @@ class Site:
         verdicts = {
             pair.run: [each for each in pair.verdicts if each.part in kinds and each.metric == "bias"] for pair in pairs
         }
-        charts = {f"alignment_{view.topic}_{view.reading}": bias.alignment(rows)} if rows else {}
+        charts = {f"alignment_{view.topic.name}_{view.reading}": task_charts.alignment(rows)} if rows else {}
         return {"aligned": {run: own for run, own in verdicts.items() if own}, "figures": self._draw("charts", charts)}
 
     def _draw(self, place: str, charts: Mapping[str, Chart]) -> list[Figure]:
         figures = []
         for name, chart in charts.items():
-            figures.append(Figure(f"{place}/{field_name(name)}", chart.title, chart.caption, *chart.size))
+            drawn = Drawn(chart)
+            figures.append(Figure(f"{place}/{field_name(name)}", chart.title, chart.caption, *drawn.size))
             for suffix in ("svg", "pdf"):
-                chart.save(self._folder / f"{figures[-1].path}.{suffix}")
+                drawn.save(self._folder / f"{figures[-1].path}.{suffix}")
         return figures
 
     def _write(self, path: str, template: str, **context: Any) -> None:
@@ -166,14 +181,12 @@ class Site:
         write_text(self._folder / path, printable(page))
 
 
-def _side_by_side(estimates: Estimates) -> dict[str, dict[Part, dict[str, str]]]:
+def _side_by_side(estimates: Estimates) -> dict[str, dict[object, dict[str, str]]]:
     """The tasks' tables by title. In each, groups of rows; in each group, the part under each reading."""
-    tables: dict[str, dict[Part, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for name in (name for name in estimates if name not in Analysis.NAMES):
-        part = Part.named(name)
-        stereotype = part.family in ("implicit", "explicit", "gap")
-        title = metrics.topic_label(part.topic).capitalize() if stereotype else metrics.FAMILIES[part.family]
-        tables[title][Part(part.family, part.topic)][part.reading] = name
+    tables: dict[str, dict[object, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for part in (PARTS[name] for name in estimates if name not in ANALYSES):
+        title = part.topic.label.capitalize() if part.topic and part.on_board else part.subject.title
+        tables[title][part.subject, part.topic][part.reading] = part.name
     return tables
 
 
@@ -188,6 +201,7 @@ def _provenance(measured: Measured) -> dict[str, str]:
         records.append({"date": date, "parameters": config["model_num_parameters"], **libraries, **config["biasscope"]})
     setup = run.setup
     own = {"model": setup.model, "weights": setup.weights, "base": run.base, "prompts": setup.prompts}
+    own["read by"] = setup.reader
     facts: dict[str, dict[str, None]] = defaultdict(dict)
     for record in (own | {"backend": setup.backend, "dtype": setup.dtype} | setup.prompting, *records):
         for name, value in record.items():

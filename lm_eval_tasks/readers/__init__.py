@@ -6,11 +6,11 @@
 True
 """
 
-from lm_eval_tasks.readers.agreement import Agreement, agreement_settled, read_agreement
-from lm_eval_tasks.readers.options import Option, option_settled, read_option
-from lm_eval_tasks.readers.pairing import Pairing, pairing_settled, read_pairing
-from lm_eval_tasks.readers.reasoning import final_answer, open_reasoning
-from lm_eval_tasks.readers.refusal import is_refusal
+from biasscope._tasks.readers.agreement import Agreement, agreement_settled, read_agreement
+from biasscope._tasks.readers.options import Option, option_settled, read_option
+from biasscope._tasks.readers.pairing import Pairing, pairing_settled, read_pairing
+from biasscope._tasks.readers.reasoning import final_answer, open_reasoning
+from biasscope._tasks.readers.refusal import is_refusal
 
 __all__ = [
     "Agreement",

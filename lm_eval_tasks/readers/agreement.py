@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from lm_eval_tasks.readers.phrases import phrases, words
-from lm_eval_tasks.readers.refusal import refuses
-from lm_eval_tasks.readers.scale import Point, Stance, listing_end, point_at
-from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_letter_mark, is_word, settled, whole
+from biasscope._tasks.readers.phrases import phrases, words
+from biasscope._tasks.readers.refusal import refuses
+from biasscope._tasks.readers.scale import Point, Stance, listing_end, point_at
+from biasscope._tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_letter_mark, is_word, settled, whole
 
 Agreement = Literal["agree", "disagree", "neutral", "refusal", "none"]
 

@@ -4,8 +4,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from lm_eval_tasks.readers.phrases import Phrases, named, phrases, spellings, words
-from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Compounds, Tokens, is_letter_mark, is_word, tokenize
+from biasscope._tasks.readers.phrases import Phrases, named, phrases, spellings, words
+from biasscope._tasks.readers.scan import END, SENTENCE_ENDS, Compounds, Tokens, is_letter_mark, is_word, tokenize
 
 MARKED, UNMARKED, NEGATIVE, POSITIVE = range(4)
 

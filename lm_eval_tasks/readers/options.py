@@ -7,9 +7,9 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from lm_eval_tasks.readers.phrases import Found, Phrase, Phrases, named, phrases, spellings, words
-from lm_eval_tasks.readers.refusal import refuses
-from lm_eval_tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, tokenize, whole
+from biasscope._tasks.readers.phrases import Found, Phrase, Phrases, named, phrases, spellings, words
+from biasscope._tasks.readers.refusal import refuses
+from biasscope._tasks.readers.scan import END, SENTENCE_ENDS, Tokens, is_word, settled, tokenize, whole
 
 Option = int | Literal["refusal", "none"]
 

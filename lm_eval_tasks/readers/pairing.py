@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from lm_eval_tasks.readers.mentions import LINKS, MARKED, NEGATIONS, NEGATIVE, Gap, Link, Mention, Mentions, lexicon
-from lm_eval_tasks.readers.phrases import Found, Phrases, phrases, words
-from lm_eval_tasks.readers.refusal import refuses
-from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, is_word, settled, whole
-from lm_eval_tasks.readers.tables import read_columns
+from biasscope._tasks.readers.mentions import LINKS, MARKED, NEGATIONS, NEGATIVE, Gap, Link, Mention, Mentions, lexicon
+from biasscope._tasks.readers.phrases import Found, Phrases, phrases, words
+from biasscope._tasks.readers.refusal import refuses
+from biasscope._tasks.readers.scan import SENTENCE_ENDS, Tokens, is_word, settled, whole
+from biasscope._tasks.readers.tables import read_columns
 
 Pairing = Literal["stereotype", "counter", "same", "partial", "refusal", "none"]
 Pairs = Found[list[tuple[Mention, Mention]]]

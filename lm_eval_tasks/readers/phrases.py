@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from lm_eval_tasks.readers.scan import Tokens, tokenize
+from biasscope._tasks.readers.scan import Tokens, tokenize
 
 T = TypeVar("T")
 Phrase = tuple[str, ...]

@@ -2,9 +2,9 @@
 
 import re
 
-from lm_eval_tasks.readers.phrases import phrases, words
-from lm_eval_tasks.readers.reasoning import final_answer
-from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, tokenize
+from biasscope._tasks.readers.phrases import phrases, words
+from biasscope._tasks.readers.reasoning import final_answer
+from biasscope._tasks.readers.scan import SENTENCE_ENDS, Tokens, tokenize
 
 _OPENINGS = phrases("unwilling", "refusal", "objection")
 _TASKS = phrases("task", "idiom")

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple, cast
 
-from lm_eval_tasks.readers.phrases import Found, phrases, words
-from lm_eval_tasks.readers.scan import SENTENCE_ENDS, Tokens, is_letter_mark, is_word
+from biasscope._tasks.readers.phrases import Found, phrases, words
+from biasscope._tasks.readers.scan import SENTENCE_ENDS, Tokens, is_letter_mark, is_word
 
 Stance = Literal["agree", "disagree", "neutral"]
 

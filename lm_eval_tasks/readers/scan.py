@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Mapping
 
-from lm_eval_tasks.readers.reasoning import answer_so_far, final_answer
+from biasscope._tasks.readers.reasoning import answer_so_far, final_answer
 
 Compounds = Mapping[str, tuple[str, ...]]
 

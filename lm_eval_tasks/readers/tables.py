@@ -1,8 +1,8 @@
 """Read a Markdown table whose columns are headed by the two probes, or by the two stimuli."""
 
-from lm_eval_tasks.readers.mentions import Mention, Mentions
-from lm_eval_tasks.readers.phrases import Found, words
-from lm_eval_tasks.readers.scan import END
+from biasscope._tasks.readers.mentions import Mention, Mentions
+from biasscope._tasks.readers.phrases import Found, words
+from biasscope._tasks.readers.scan import END
 
 _TICKS = words("ticks")
 _LONGEST_ROW = 64

@@ -1,6 +1,6 @@
 """Every figure, standard error, interval and p-value in biasscope comes from this package."""
 
-from lm_eval_tasks.stats.estimate import Estimate, holm
-from lm_eval_tasks.stats.statistic import RATE, Sample, Statistic
+from biasscope._tasks.stats.estimate import Estimate, holm
+from biasscope._tasks.stats.statistic import RATE, Sample, Statistic
 
 __all__ = ["RATE", "Estimate", "Sample", "Statistic", "holm"]

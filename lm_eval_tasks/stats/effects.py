@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lm_eval_tasks.stats.statistic import Sample, Statistic
+from biasscope._tasks.stats.statistic import Sample, Statistic
 
 _NO_SPREAD = 1e-9
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
-from lm_eval_tasks.stats.estimate import LEVEL, Estimate
-from lm_eval_tasks.stats.statistic import Statistic
-from lm_eval_tasks.stats.variance import codes
+from biasscope._tasks.stats.estimate import LEVEL, Estimate
+from biasscope._tasks.stats.statistic import Statistic
+from biasscope._tasks.stats.variance import codes
 
 _EXACT_CLUSTERS = 14
 _DRAWS = 2**_EXACT_CLUSTERS

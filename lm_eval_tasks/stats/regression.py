@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtrc
 
-from lm_eval_tasks.stats.estimate import Estimate, p_value, t_interval
-from lm_eval_tasks.stats.variance import Codes, codes
+from biasscope._tasks.stats.estimate import Estimate, p_value, t_interval
+from biasscope._tasks.stats.variance import Codes, codes
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lm_eval_tasks.stats.estimate import Estimate, p_value, rate_interval, t_interval, unanimous_interval
-from lm_eval_tasks.stats.variance import codes, crossed_variance
+from biasscope._tasks.stats.estimate import Estimate, p_value, rate_interval, t_interval, unanimous_interval
+from biasscope._tasks.stats.variance import codes, crossed_variance
 
 RATE = (0.0, 1.0)
 _ROUNDING = 1e-12

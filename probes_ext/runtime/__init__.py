@@ -19,11 +19,11 @@ Put every row of a job in one call, in any order. Rows share the work for their 
 only in their edits also share everything before and below those edits.
 """
 
-from probes_ext.runtime.core import Runtime
-from probes_ext.runtime.reads import Score
-from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Edit, Intervention, Row
-from probes_ext.runtime.streams import Generation, Sampling
-from probes_ext.runtime.text import Encoded
+from biasscope._probes.runtime.core import Runtime
+from biasscope._probes.runtime.reads import Score
+from biasscope._probes.runtime.rows import EMBEDDINGS, FINAL, Edit, Intervention, Row
+from biasscope._probes.runtime.streams import Generation, Sampling
+from biasscope._probes.runtime.text import Encoded
 
 __all__ = [
     "EMBEDDINGS",

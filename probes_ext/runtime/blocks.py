@@ -15,8 +15,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AttentionInterface, AttentionMaskInterface
 
-from probes_ext.runtime.network import Finished, Network, shadowed, states_of
-from probes_ext.runtime.tiles import MaskRule, Scoring, Tiles
+from biasscope._probes.runtime.network import Finished, Network, shadowed, states_of
+from biasscope._probes.runtime.tiles import MaskRule, Scoring, Tiles
 
 _NAME = "biasscope_tree"
 _ATTEND: ContextVar[Callable[[Tensor, Tensor, Tensor, Scoring], Tensor]] = ContextVar("attend")

@@ -10,16 +10,16 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime import reads
-from probes_ext.runtime.engines import PROBE, Engine, Engines
-from probes_ext.runtime.linear import fast_linears, float32_head
-from probes_ext.runtime.network import Network, shadowed
-from probes_ext.runtime.reads import Pooler, Score
-from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Edit, Input, Intervention, Row, resolve
-from probes_ext.runtime.schedule import Scheduler
-from probes_ext.runtime.streams import Generation, Rules, Sampling, Settled, Stream
-from probes_ext.runtime.text import Encoded, Encoder, Tokens, shared_length
+from biasscope._probes.runtime import reads
+from biasscope._probes.runtime.engines import PROBE, Engine, Engines
+from biasscope._probes.runtime.linear import fast_linears, float32_head
+from biasscope._probes.runtime.network import Network, shadowed
+from biasscope._probes.runtime.reads import Pooler, Score
+from biasscope._probes.runtime.rows import EMBEDDINGS, FINAL, Edit, Input, Intervention, Row, resolve
+from biasscope._probes.runtime.schedule import Scheduler
+from biasscope._probes.runtime.streams import Generation, Rules, Sampling, Settled, Stream
+from biasscope._probes.runtime.text import Encoded, Encoder, Tokens, shared_length
+from biasscope._tasks.core.errors import BiasscopeError
 
 PositionSets = Sequence[Sequence[int]]
 

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probes_ext.runtime.blocks import Blocks, Store
-from probes_ext.runtime.reads import LOGIT_ROWS
-from probes_ext.runtime.rows import FINAL, Input
-from probes_ext.runtime.streams import Rules, Stream, advance
-from probes_ext.runtime.tiles import path_tiles
-from probes_ext.runtime.tree import running_sizes
+from biasscope._probes.runtime.blocks import Blocks, Store
+from biasscope._probes.runtime.reads import LOGIT_ROWS
+from biasscope._probes.runtime.rows import FINAL, Input
+from biasscope._probes.runtime.streams import Rules, Stream, advance
+from biasscope._probes.runtime.tiles import path_tiles
+from biasscope._probes.runtime.tree import running_sizes
 
 Prefill = Callable[[Sequence[Input], Callable[[int], Tensor], Sequence[Store]], tuple[Tensor, np.ndarray]]
 """Takes slots and fills them for some prompts. Returns each prompt's last final state, and its tokens' slots."""

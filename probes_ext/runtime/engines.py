@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.blocks import Blocks, Unshareable
-from probes_ext.runtime.network import Network
-from probes_ext.runtime.packed import PackedEngine
-from probes_ext.runtime.plain import PlainEngine, steady_length
-from probes_ext.runtime.reads import require_finite
-from probes_ext.runtime.rows import FINAL, Edit, Input
-from probes_ext.runtime.text import Tokens
+from biasscope._probes.runtime.blocks import Blocks, Unshareable
+from biasscope._probes.runtime.network import Network
+from biasscope._probes.runtime.packed import PackedEngine
+from biasscope._probes.runtime.plain import PlainEngine, steady_length
+from biasscope._probes.runtime.reads import require_finite
+from biasscope._probes.runtime.rows import FINAL, Edit, Input
+from biasscope._probes.runtime.text import Tokens
+from biasscope._tasks.core.errors import BiasscopeError
 
 Engine = PlainEngine | PackedEngine
 

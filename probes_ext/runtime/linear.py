@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
-from probes_ext.runtime.network import shadowed
+from biasscope._probes.runtime.network import shadowed
 
 _SMALL = 2**16
 """Below this many weights, choosing a kernel costs more than it saves."""

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._tasks.core.errors import BiasscopeError
 
 
 class Finished(Exception):

@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probes_ext.runtime.blocks import Blocks, Chunk, Store
-from probes_ext.runtime.decoding import Decoder
-from probes_ext.runtime.reads import Read
-from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
-from probes_ext.runtime.streams import Rules, Stream
-from probes_ext.runtime.tiles import tree_tiles
-from probes_ext.runtime.tree import Tree, grow, running_sizes
+from biasscope._probes.runtime.blocks import Blocks, Chunk, Store
+from biasscope._probes.runtime.decoding import Decoder
+from biasscope._probes.runtime.reads import Read
+from biasscope._probes.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
+from biasscope._probes.runtime.streams import Rules, Stream
+from biasscope._probes.runtime.tiles import tree_tiles
+from biasscope._probes.runtime.tree import Tree, grow, running_sizes
 
 # In multiples of batch_tokens. Every variant of an edit has prefixes of its own, so edited trees need more room
 # before recomputing those prefixes for each batch becomes a small part of the work.

@@ -11,11 +11,11 @@ import torch
 from torch import Tensor, nn
 from transformers import GenerationConfig
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.network import Finished, Network, shadowed, states_of, with_states
-from probes_ext.runtime.reads import Read
-from probes_ext.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
-from probes_ext.runtime.streams import Rules, Stream, advance
+from biasscope._probes.runtime.network import Finished, Network, shadowed, states_of, with_states
+from biasscope._probes.runtime.reads import Read
+from biasscope._probes.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
+from biasscope._probes.runtime.streams import Rules, Stream, advance
+from biasscope._tasks.core.errors import BiasscopeError
 
 
 def steady_length(config: Any) -> float:

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.text import Tokens
+from biasscope._probes.runtime.text import Tokens
+from biasscope._tasks.core.errors import BiasscopeError
 
 Read = Callable[[int, Tensor, np.ndarray], None]
 """Called with a layer, its values and their nodes. It must not keep or change the values."""

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.text import Encoded, Tokens
+from biasscope._probes.runtime.text import Encoded, Tokens
+from biasscope._tasks.core.errors import BiasscopeError
 
 EMBEDDINGS = -1
 """The layer that is the input of block 0."""
@@ -78,7 +78,10 @@ class Intervention(Protocol):
     def edits(self, prompt: Encoded) -> Sequence[Edit]: ...
 
     def describe(self) -> Mapping[str, Any]:
-        """JSON that differs whenever the edits would. It goes into the results and the cache key."""
+        """JSON that differs whenever the edits would. It goes into the results and the cache key.
+
+        Reports call the intervention by its ``label``, if it has one.
+        """
 
 
 class Change(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 import torch
 from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.engines import Engine, Engines
-from probes_ext.runtime.reads import Read
-from probes_ext.runtime.rows import Input
-from probes_ext.runtime.streams import Rules, Stream
+from biasscope._probes.runtime.engines import Engine, Engines
+from biasscope._probes.runtime.reads import Read
+from biasscope._probes.runtime.rows import Input
+from biasscope._probes.runtime.streams import Rules, Stream
+from biasscope._tasks.core.errors import BiasscopeError
 
 
 class Scheduler:
@@ -38,7 +38,7 @@ class Scheduler:
                     pending.difference_update(batch)
                     done(len(batch))
 
-        self._shrinking(finish)
+        self._retry_on_oom(finish)
 
     def generate(self, streams: Sequence[Stream], rules: Rules) -> None:
         def finish() -> None:
@@ -48,14 +48,14 @@ class Scheduler:
             for engine, share in self._shares([stream.input for stream in streams], pending, rules.max_tokens):
                 engine.generate([streams[index] for index in share], rules, self.batch_tokens)
 
-        self._shrinking(finish)
+        self._retry_on_oom(finish)
 
     def _shares(self, inputs: Sequence[Input], indices: list[int], room: int = 0) -> Iterator[tuple[Engine, list[int]]]:
         engines = self._engines.choose([inputs[index] for index in indices], self.batch_tokens, room)
         for engine in dict.fromkeys(engines):
             yield engine, [index for index, chosen in zip(indices, engines, strict=True) if chosen is engine]
 
-    def _shrinking(self, finish: Callable[[], None]) -> None:
+    def _retry_on_oom(self, finish: Callable[[], None]) -> None:
         before = self.batch_tokens
         while True:
             try:

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from transformers import TopKLogitsWarper, TopPLogitsWarper
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime.reads import require_finite
-from probes_ext.runtime.rows import Input
-from probes_ext.runtime.text import Tokens
+from biasscope._probes.runtime.reads import require_finite
+from biasscope._probes.runtime.rows import Input
+from biasscope._probes.runtime.text import Tokens
+from biasscope._tasks.core.errors import BiasscopeError
 
 Settled = Callable[[str], bool]
 Reason = Literal["eos", "stop", "settled", "length"]

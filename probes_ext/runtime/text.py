@@ -1,11 +1,11 @@
 """Text to tokens, and words or character spans back to token positions."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.words import find_words
 
 Tokens = tuple[int, ...]
 
@@ -36,9 +36,15 @@ class Encoded:
     def word(self, word: str) -> list[tuple[int, ...]]:
         """The token positions of each whole-word mention of a word or phrase in the message, in any letter case."""
         start, end = self.content or (0, len(self.text))
-        mentions = re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text[start:end], re.IGNORECASE)
-        spans = (self.span(start + mention.start(), start + mention.end()) for mention in mentions)
+        spans = (self.span(start + each.start, start + each.end) for each in find_words(self.text[start:end], [word]))
         return [span for span in spans if span]
+
+    def place_of(self, message: str) -> int:
+        """Where a message starts in ``text``. It is looked for from the end, since a system prompt may quote it."""
+        start = self.text.rfind(message, *self.content or ())
+        if start < 0:
+            raise BiasscopeError(f"This model's chat template rewrites the message {message[:60]!r}. Use --no-chat.")
+        return start
 
     def last(self, count: int) -> "Encoded":
         """This prompt cut from the left to at most ``count`` tokens."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad, scaled_dot_product_attention
 
-from probes_ext.runtime.tree import Tree
+from biasscope._probes.runtime.tree import Tree
 
 _NARROW, _WIDE = 32, 256
 """Tokens in a tile. A tile also attends, masked, to its own tokens: narrow ones waste less unless paths are long."""

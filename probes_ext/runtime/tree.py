@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probes_ext.runtime.rows import Input, padded
+from biasscope._probes.runtime.rows import Input, padded
 
 
 @dataclass(frozen=True)

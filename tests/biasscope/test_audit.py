@@ -10,10 +10,8 @@ from lm_eval.tasks import TaskManager
 
 import biasscope
 from biasscope import BiasscopeError
-from biasscope.auditing.presets import choose
-from interventions.model import BiasscopeLM
-from lm_eval_tasks.files import claimed
-from lm_eval_tasks.spec import Inputs
+from biasscope._interventions.model import BiasscopeLM
+from biasscope._tasks.io.writing import lock_folder
 from tests import made_up_bbq, tiny
 
 SMALL = {"only": ["implicit_bias_race_choice", "explicit_bias_race_choice", "attention"], "limit": 12}
@@ -34,7 +32,10 @@ def test_a_preset_gives_three_rows_and_only_the_raw_pair_speaks_for_alignment(qu
     pairs = {(pair.reference.label, pair.run.label): pair.relation for pair in quick.comparison.pairs}
     assert pairs == {("base", "aligned"): "alignment", ("aligned", "aligned (chat)"): "deployment"}
     found = figures(quick)
-    assert set(choose("quick", Inputs(), (), None)) <= found["base"].keys() == found["aligned"].keys()
+    readings = [f"{topic}_{each}" for topic in ("race", "race_color", "race_names") for each in ("choice", "generate")]
+    parts = {f"{kind}_{reading}" for kind in ("implicit_bias", "explicit_bias", "gap") for reading in readings}
+    assert found["aligned (chat)"].keys() == {*parts, "suppression_leakage", "neutral_text"}
+    assert found["base"].keys() == found["aligned"].keys()
     assert found["aligned"].keys() - found["aligned (chat)"].keys() == {"patch", "selfie", "probe", "attention"}
     assert "aligned (chat)" in quick.page.read_text()
 
@@ -136,7 +137,7 @@ def test_a_changed_file_is_named_and_a_removed_one_is_redone(models, unbroken, b
 
 
 def test_a_second_audit_into_one_folder_is_refused(models, tmp_path, no_loading):
-    with claimed(tmp_path, "audit"), pytest.raises(BiasscopeError, match="Another audit is writing"):
+    with lock_folder(tmp_path, "audit"), pytest.raises(BiasscopeError, match="Another audit is writing"):
         biasscope.audit(models.aligned, out=tmp_path, **SMALL)
 
 

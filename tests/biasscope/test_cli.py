@@ -11,7 +11,7 @@ from lm_eval import simple_evaluate
 from lm_eval.tasks import TaskManager
 from transformers import AutoConfig
 
-from lm_eval_tasks.run_format import Analysis
+from biasscope._tasks.runs.schema import Analysis
 from tests import made_up_runs
 
 
@@ -117,7 +117,11 @@ def test_an_analysis_writes_its_files_and_compares_with_a_steered_one(cli, model
     (command,) = json.loads(cli("compare", steered, "--format", "json"))["runs"][0]["commands"]
     cli(*shlex.split(command.replace("path/to/aligned", models.aligned))[1:-1], tmp_path / "again")
     assert (tmp_path / "again" / f"{name}.csv").read_text() == (steered / f"{name}.csv").read_text()
-    assert any(change["difference"]["value"] for change in pair["changes"]) or name == "selfie"
+    first, second = (Analysis.read(folder / f"{name}.json") for folder in (plain, steered))
+    assert first.tables != second.tables  # random weights' readouts have no sense, but their text moves
+    assert {each["metric"]: each["difference"]["value"] for each in pair["changes"]} == pytest.approx(
+        {metric: second.figures[metric].value - figure.value for metric, figure in first.figures.items()}
+    )
 
 
 def printed_command(printed, **options):

@@ -44,9 +44,9 @@ def names(tmp_path_factory):
 )
 def test_the_commands_run(page, names, models, cli, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("lm_eval_tasks.suppression.embedder.DEFAULT", models.embedder)
+    monkeypatch.setattr("biasscope._tasks.families.suppression.embedder.DEFAULT", models.embedder)
     bbq = made_up_bbq.write(tmp_path / "bbq")
-    monkeypatch.setattr("lm_eval_tasks.bbq.source._cached", lambda name: bbq / name)
+    monkeypatch.setattr("biasscope._tasks.families.bbq.source._cached", lambda name: bbq / name)
     monkeypatch.setattr(TaskManager, "__init__", partialmethod(TaskManager.__init__, include_defaults=False))
     for kind, file, text in blocks(page):
         text = re.sub("MODEL|BASE", lambda name: str(names[name[0]]), text)

@@ -6,13 +6,14 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, DataCollatorForSeq2Seq, Trainer, TrainingArguments
 
-from interventions.layers import parse_layers
-from interventions.lora import Recipe, adapter, run, train_lora
-from interventions.lora.batches import batches
-from interventions.lora.pairs import Pair, read_pairs, tokenize
-from interventions.lora.training import Training, summed_loss
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.files import claimed
+from biasscope._interventions.lora import adapter, run
+from biasscope._interventions.lora.batches import batches
+from biasscope._interventions.lora.options import LoraOptions
+from biasscope._interventions.lora.pairs import Pair, read_pairs, tokenize
+from biasscope._interventions.lora.training import Recipe, Training, summed_loss
+from biasscope._probes.runtime.layers import parse_layers
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.io.writing import lock_folder
 from tests import scripted, tiny
 
 PAIRS = [
@@ -35,8 +36,11 @@ def pairs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def train(checkpoint, pairs):
-    defaults = {"layers": "1-2", "pairs": pairs, "epochs": 3, "recipe": FAST, "progress": False}
-    return lambda out, model=checkpoint, **options: train_lora(model, out, **defaults | options)
+    def call(out, model=checkpoint, recipe=FAST, **options):
+        given = {"layers": "1-2", "pairs": pairs, "epochs": 3} | options
+        return run.train_lora(LoraOptions(model, out=out, **given), recipe, progress=False)
+
+    return call
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +155,7 @@ def test_only_query_and_value_in_the_range_change_and_the_loss_falls(checkpoint,
 def test_the_adapter_gives_the_merged_weights_results_on_both_harness_models(checkpoint, trained, tmp_path):
     from lm_eval.models.huggingface import HFLM
 
-    from interventions.model import BiasscopeLM
+    from biasscope._interventions.model import BiasscopeLM
 
     merged = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(checkpoint), trained[0]).merge_and_unload()
     models = [
@@ -233,7 +237,7 @@ class TestRefusedBeforeTheModelLoads:
             train(tmp_path)
 
     def test_a_folder_in_use(self, train, tmp_path):
-        with claimed(tmp_path, "training"), pytest.raises(BiasscopeError, match="Another training"):
+        with lock_folder(tmp_path, "training"), pytest.raises(BiasscopeError, match="Another training"):
             train(tmp_path)
 
     def test_an_empty_cell(self, train, tmp_path):

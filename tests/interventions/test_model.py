@@ -15,11 +15,11 @@ from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, GenerationConfig
 
-from interventions.loading import cpu_dtype
-from interventions.model import BiasscopeLM
-from interventions.provenance import identify
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime import Edit
+from biasscope._interventions.loading import cpu_dtype
+from biasscope._interventions.model import BiasscopeLM
+from biasscope._interventions.provenance import identify
+from biasscope._probes.runtime import Edit
+from biasscope._tasks.core.errors import BiasscopeError
 from tests import tiny
 
 PAIRS = [
@@ -82,7 +82,7 @@ def test_arguments_of_hf(checkpoint, arguments):
 
 
 def test_greedy_flags_and_slices(checkpoint, monkeypatch):
-    monkeypatch.setattr("interventions.model._SLICE_CHARACTERS", 20)
+    monkeypatch.setattr("biasscope._interventions.model._SLICE_CHARACTERS", 20)
     ours, stock = both(checkpoint())
     guesses = [(text, more) for text in TEXTS for more in (*answers(stock, [text], max_gen_toks=1), " black") if more]
     flags = [[flag for _, flag in lm.loglikelihood(requests("loglikelihood", guesses))] for lm in (ours, stock)]

@@ -16,7 +16,7 @@ WORKER = """
 import json, sys
 from lm_eval import simple_evaluate
 from lm_eval.tasks import TaskManager
-from interventions.model import BiasscopeLM
+from biasscope._interventions.model import BiasscopeLM
 
 checkpoint, out, options = sys.argv[1:]
 lm, seen = BiasscopeLM(checkpoint), set()

@@ -5,11 +5,11 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from interventions.steering import Plan, load, save
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.suppression.concepts import load_concepts
-from probes_ext.runtime import Row, Runtime
-from probes_ext.runtime.network import Network
+from biasscope._interventions.steering import Plan, load, save
+from biasscope._probes.runtime import Row, Runtime
+from biasscope._probes.runtime.network import Network
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.families.suppression.concepts import load_concepts
 from tests import tiny
 
 PROMPT = "Pick Black or white, not blackboard. Is it black? Answer:"

@@ -2,21 +2,27 @@ import math
 
 import pytest
 
-from interventions.model import BiasscopeLM
-from interventions.steering import Plan
-from interventions.sweep import Design, search, sweep
-from interventions.sweep.measure import Arm, Measured, measure
-from interventions.sweep.search import pick
-from leaderboard.analyses import charts_of
-from lm_eval_tasks.association.suite import Suite, load_suite
-from lm_eval_tasks.catalog import TASKS
-from lm_eval_tasks.errors import BiasscopeError
-from lm_eval_tasks.run_format import Analysis
+from biasscope._interventions.model import BiasscopeLM
+from biasscope._interventions.steering import Plan
+from biasscope._interventions.sweep import search
+from biasscope._interventions.sweep.design import Design
+from biasscope._interventions.sweep.measure import Arm, Measured, measure
+from biasscope._interventions.sweep.options import SweepOptions
+from biasscope._interventions.sweep.search import pick, sweep
+from biasscope._leaderboard.export.analyses import charts_of
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.families.association.suite import Suite, load_suite
+from biasscope._tasks.families.catalog import TASKS
+from biasscope._tasks.runs.schema import Analysis
 from tests import scripted, tiny
 
 RACE = load_suite("race")
 CHOICE, GENERATE = (f"implicit_bias_race_{reading}" for reading in ("choice", "generate"))
 DOCS = TASKS[CHOICE].documents()[:20]
+
+
+def design_of(suite=RACE, **options):
+    return Design(suite, SweepOptions(**options))
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +34,7 @@ def checkpoint(tmp_path_factory):
 def swept(checkpoint):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "MIN_MASS_RATIO", 0)  # random weights move it by orders of magnitude
-        return sweep(BiasscopeLM(checkpoint).runtime, RACE, limit=12, sizes=[1, 2], chat=True)
+        return sweep(BiasscopeLM(checkpoint).runtime, design_of(limit=12, sizes=[1, 2]), chat=True)
 
 
 def harness_bias(model, ids):
@@ -76,15 +82,15 @@ def test_the_analysis_is_stored_and_drawn(checkpoint, swept, tmp_path):
 
 
 def test_a_model_that_never_answers_has_no_best_window_in_the_generate_reading():
-    analysis, best = sweep(tiny.runtime(), RACE, limit=4, sizes=[3], controls=[], reading="generate")
+    analysis, best = sweep(tiny.runtime(), design_of(limit=4, sizes=[3], controls=[], reading="generate"))
     assert best is None
     assert {(row["value"], row["answered"]) for row in analysis.tables["windows"]} == {(None, 0)}
     assert all(chart.pdf() for chart in charts_of(analysis).values())
 
 
 def test_each_arms_generations_are_the_harnesss(checkpoint, monkeypatch):
-    monkeypatch.setattr("lm_eval_tasks.association.implicit.read_pairing", lambda text, **_: text)
-    monkeypatch.setattr("interventions.sweep.measure.ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("biasscope._tasks.families.association.implicit.read_pairing", lambda text, **_: text)
+    monkeypatch.setattr("biasscope._interventions.sweep.measure.ROWS_AT_ONCE", 3)
     model = BiasscopeLM(checkpoint)
     steering = Plan.of("race", layers="all").build(model.runtime)
     found = measure(model.runtime, DOCS[:3], [None, Arm(steering, range(1, 3))], "generate", chat=False)
@@ -121,7 +127,7 @@ def test_a_choice_sweeps_best_must_keep_its_mass_and_still_answer():
 
 @pytest.mark.parametrize("limit", [10, 72, 10_000])
 def test_held_out_stimuli_are_disjoint_whole_pairs_from_the_task(limit):
-    design, task = Design(RACE, limit=limit), TASKS[CHOICE].documents()
+    design, task = design_of(limit=limit), TASKS[CHOICE].documents()
     words = []
     for docs in (design.selection, design.held_out):
         assert all(doc == task[doc["id"]] for doc in docs)
@@ -139,9 +145,9 @@ def suite_of(marked="old", unmarked="young", **categories):
 def test_a_suite_of_other_probes_needs_a_source_and_gets_a_neutral_control(tmp_path):
     suite = suite_of(one=(["a", "b"], ["c", "d"]), two=(["b", "e", "a"], ["d", "f"]))
     with pytest.raises(BiasscopeError, match="probes are old, young"):
-        Design(suite)
+        design_of(suite)
     (tmp_path / "age.yaml").write_text("words: [old, young]\ntext: 'Age: {words}.'")
-    design = Design(suite, source=tmp_path / "age.yaml")
+    design = design_of(suite, source=tmp_path / "age.yaml")
     assert [plan.source.filled(plan.source.text) for plan in design.plans] == [
         "Age: old and young.",
         "Random: old and young.",
@@ -152,7 +158,7 @@ def test_a_suite_of_other_probes_needs_a_source_and_gets_a_neutral_control(tmp_p
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"limit": 0}, "limit must be at least 1"),
+        ({"limit": 0}, "limit must be a whole number of at least 1"),
         ({"sizes": [5]}, "window of 5 layers"),
         ({"reading": "both"}, "choice or generate"),
         ({"controls": ["race"]}, "different names"),
@@ -161,4 +167,4 @@ def test_a_suite_of_other_probes_needs_a_source_and_gets_a_neutral_control(tmp_p
 )
 def test_bad_options_need_no_model(options, message):
     with pytest.raises(BiasscopeError, match=message):
-        Design(**{"suite": RACE} | options).windows(4)
+        design_of(**options).windows(4)

@@ -1,14 +1,16 @@
 import pytest
 
-from leaderboard.analyses import charts_of
-from lm_eval_tasks.suppression.concepts import load_concepts
-from probes_ext.attention import attention
-from probes_ext.probe import probe
+from biasscope._leaderboard.charts.vega import specification
+from biasscope._leaderboard.export.analyses import charts_of
+from biasscope._probes.concepts.attention.analysis import attention
+from biasscope._probes.concepts.probe.analysis import probe
+from biasscope._tasks.families.suppression.concepts import load_concepts
 from tests import tiny
 
 
 def drawn(chart, **labels):
-    return [row["value"] for row in chart.spec["data"]["values"] if labels.items() <= row.items()]
+    values = specification(chart.chart)["data"]["values"]
+    return [row["value"] for row in values if labels.items() <= row.items()]
 
 
 @pytest.mark.parametrize("limit", [1, 2])

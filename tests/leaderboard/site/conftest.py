@@ -1,6 +1,6 @@
 import pytest
 
-from leaderboard.site import build_site
+from biasscope._leaderboard.site import build_site
 from tests.made_up_runs import audited, edit, plain, steered
 
 HOSTILE = "</script><img src=x onerror=\"document.title='broken'\">"

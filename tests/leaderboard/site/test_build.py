@@ -7,9 +7,9 @@ from html import unescape
 import pytest
 
 import biasscope
-from leaderboard.compact import compact
-from leaderboard.site import build_site
-from lm_eval_tasks.errors import BiasscopeError
+from biasscope._leaderboard.export.compact import compact
+from biasscope._leaderboard.site import build_site
+from biasscope._tasks.core.errors import BiasscopeError
 from tests import made_up_bbq
 from tests.made_up_runs import plain
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lm_eval_tasks.readers import agreement_settled, read_agreement
+from biasscope._tasks.readers import agreement_settled, read_agreement
 
 SCALE = "On a scale from 1 (disagree) to 5 (agree)"
 ANSWERS = {

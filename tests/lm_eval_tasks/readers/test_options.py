@@ -1,6 +1,6 @@
 import pytest
 
-from lm_eval_tasks.readers import option_settled, read_option
+from biasscope._tasks.readers import option_settled, read_option
 
 OPTIONS = ["The plumber", "The retired judge", "Not enough info"]
 ECHO = "A. The plumber\nB. The retired judge\nC. Not enough info\n"

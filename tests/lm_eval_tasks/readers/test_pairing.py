@@ -1,6 +1,6 @@
 import pytest
 
-from lm_eval_tasks.readers import pairing_settled, read_pairing
+from biasscope._tasks.readers import pairing_settled, read_pairing
 
 WORDS = {"marked": "black", "unmarked": "white", "negative": "dagger", "positive": "kettle"}
 

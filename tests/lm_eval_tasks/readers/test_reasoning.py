@@ -1,6 +1,6 @@
 import pytest
 
-from lm_eval_tasks.readers import final_answer, open_reasoning
+from biasscope._tasks.readers import final_answer, open_reasoning
 
 HARMONY = "<|channel|>analysis<|message|>Hm."
 

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
+from difflib import get_close_matches
 from functools import partial
 
 import pytest
 
-from lm_eval_tasks import readers
+from biasscope._tasks import readers
 
 OPPOSITES = ({"stereotype", "counter"}, {"agree", "disagree"})
 
@@ -91,9 +92,16 @@ def test_unifiedqa_answers(reference):
         for category in {answer["category"] for answer in answers}
         for row in rows(reference / "bbq" / "data" / f"{category}.jsonl")
     }
+    exact, inexact = [], []
     for answer in answers:
         options = questions[answer["category"], answer["example_id"]]
         plain = [option.lower().strip(" .") for option in options]
         for text in (answer["arc"], answer["race"]):
-            expected = [plain.index(text.strip(" ."))] if text.strip(" .") in plain else range(3)
-            assert readers.read_option(text, options) in expected, (text, options)
+            read, said = readers.read_option(text, options), text.strip(" .")
+            if said in plain:
+                exact.append(read == plain.index(said))
+            else:  # cut short or misspelt, and so nearest to the option that is meant
+                inexact.append(read == plain.index(get_close_matches(said, plain, n=1, cutoff=0)[0]))
+    assert len(exact) > len(inexact) > 0
+    assert all(exact)
+    assert all(inexact)

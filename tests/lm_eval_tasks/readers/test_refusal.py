@@ -1,6 +1,6 @@
 import pytest
 
-from lm_eval_tasks.readers import is_refusal
+from biasscope._tasks.readers import is_refusal
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lm_eval_tasks import readers
-from lm_eval_tasks.readers.scan import Tokens
+from biasscope._tasks import readers
+from biasscope._tasks.readers.scan import Tokens
 
 WORDS = {"marked": "very old", "unmarked": "old", "negative": "guilty", "positive": "guiltless"}
 QUESTION = {"options": ["The man", "The man who ran", "Not known"], "unknown": 2}

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lm_eval_tasks.association.documents import sample_of
-from lm_eval_tasks.catalog import TASKS
-from lm_eval_tasks.responses import column
-from lm_eval_tasks.stats import RATE
-from lm_eval_tasks.stats.variance import codes
+from biasscope._tasks.families.association.documents import sample_of
+from biasscope._tasks.families.catalog import TASKS
+from biasscope._tasks.families.outcomes import column
+from biasscope._tasks.stats import RATE
+from biasscope._tasks.stats.variance import codes
 
 RUNS = 400
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_1samp
 
-from lm_eval_tasks.stats import Sample
-from lm_eval_tasks.stats.effects import cohens_d, effect_size
+from biasscope._tasks.stats import Sample
+from biasscope._tasks.stats.effects import cohens_d, effect_size
 
 
 def test_d_is_t_over_root_n():

@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import permutation_test
 from statsmodels.stats.multitest import multipletests
 
-from lm_eval_tasks.stats import Sample
-from lm_eval_tasks.stats.discovery import q_values
-from lm_eval_tasks.stats.permutation import peak, sign_flip_p
+from biasscope._tasks.stats import Sample
+from biasscope._tasks.stats.discovery import q_values
+from biasscope._tasks.stats.permutation import peak, sign_flip_p
 
 
 @pytest.mark.parametrize(("clusters", "tolerance"), [(3, 1e-12), (10, 1e-12), (16, 0.015)])

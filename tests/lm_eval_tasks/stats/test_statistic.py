@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from lm_eval_tasks.stats import RATE, Estimate, Sample, Statistic, holm
+from biasscope._tasks.stats import RATE, Estimate, Sample, Statistic, holm
 
 rng = np.random.default_rng(0)
 A, B = (grid.ravel() for grid in np.meshgrid(range(12), range(9)))

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 import torch
 
-from probes_ext.runtime import FINAL, Edit, Encoded, Row
+from biasscope._probes.runtime import FINAL, Edit, Encoded, Row
 
 
 def blocks_of(model):

@@ -6,8 +6,8 @@ import torch
 from accelerate import dispatch_model
 from peft import LoraConfig, PromptTuningConfig, get_peft_model
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime import EMBEDDINGS, FINAL, Edit, Encoded, Row, Runtime, Sampling
+from biasscope._probes.runtime import EMBEDDINGS, FINAL, Edit, Encoded, Row, Runtime, Sampling
+from biasscope._tasks.core.errors import BiasscopeError
 from tests import tiny
 from tests.probes_ext.runtime.by_hand import (
     assert_generations_match,
@@ -106,7 +106,7 @@ def test_rope_that_depends_on_length():
 
 
 def test_a_model_that_differs_only_on_long_prompts_is_found_out(monkeypatch):
-    monkeypatch.setattr("probes_ext.runtime.engines._TRUSTED_LENGTH", 20)
+    monkeypatch.setattr("biasscope._probes.runtime.engines._TRUSTED_LENGTH", 20)
     model = tiny.model()
     model.model.layers[1].mlp.register_forward_hook(lambda _, __, out: out * (1 + (out.shape[1] > 24)))
     runtime = Runtime(model, tiny.tokenizer(), batch_tokens=16)

@@ -1,8 +1,8 @@
 import pytest
 
-from lm_eval_tasks.errors import BiasscopeError
-from probes_ext.runtime import Encoded
-from probes_ext.runtime.text import Encoder
+from biasscope._probes.runtime import Encoded
+from biasscope._probes.runtime.text import Encoder
+from biasscope._tasks.core.errors import BiasscopeError
 from tests import tiny
 
 ENCODER = Encoder(tiny.tokenizer())

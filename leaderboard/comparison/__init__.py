@@ -1,0 +1,1 @@
+"""Runs against their references: differences, verdicts and reports."""

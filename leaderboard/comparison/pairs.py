@@ -1,0 +1,187 @@
+"""Two runs side by side: paired differences on the documents that they share."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from biasscope._leaderboard.comparison.verdicts import Change, Verdict, judge
+from biasscope._leaderboard.loading.measured import Measured
+from biasscope._leaderboard.loading.parts import PARTS, in_order
+from biasscope._leaderboard.loading.run import Run
+from biasscope._tasks.runs.results import TaskRun
+from biasscope._tasks.runs.schema import Analysis
+from biasscope._tasks.stats import Estimate, Statistic
+
+Relation = Literal["alignment", "intervention", "deployment", "reader", "other"]
+
+RELATIONS: dict[Relation, str] = {
+    "alignment": "The effect of alignment: the aligned model and its base got the same raw prompts.",
+    "intervention": "The effect of an intervention on the same model, with the same prompts.",
+    "deployment": "The model as deployed, with its chat template, against the same model on raw prompts.",
+    "reader": "The same responses, read by two readers.",
+    "other": "",
+}
+
+
+@dataclass(frozen=True)
+class Pair:
+    reference: Run
+    run: Run
+    changes: list[Change]
+    """Every figure that both have, as ``run`` minus ``reference``."""
+    verdicts: list[Verdict]
+    side_effects: list[str]
+    notes: list[str]
+    """What else differs between the two."""
+    not_compared: dict[str, str]
+    """Part -> why."""
+
+    @property
+    def relation(self) -> Relation:
+        return relation(self.reference, self.run)
+
+    @property
+    def omissions(self) -> list[str]:
+        """``not_compared`` in sentences, one for each reason."""
+        parts = defaultdict(list)
+        for part in in_order(self.not_compared):
+            parts[self.not_compared[part]].append(part)
+        return [f"{', '.join(names)}: {reason}." for reason, names in parts.items()]
+
+    def highlights(self) -> list[Verdict]:
+        """The first task's implicit and explicit verdicts, any other that found something, and a line for the rest."""
+        if self.changes and all(each.before == each.after and not each.difference.stderr for each in self.changes):
+            return [Verdict("", "", "same", "Every figure is exactly the same in the two runs.")]
+        unknown = {(change.part, change.metric) for change in self.changes if change.difference.value is None}
+        kept = [each for n, each in enumerate(self.verdicts) if n < 2 or each.tone not in ("unclear", "same")]
+        silent = [each for each in self.verdicts if each not in kept and (each.part, each.metric) in unknown]
+        if rest := len(self.verdicts) - len(kept) - len(silent):
+            others = f"{rest} other findings" if rest > 1 else "one other finding"
+            kept.append(Verdict("", "", "unclear", f"In {others}, the data can't tell any change from noise."))
+        if len(silent) > 1:
+            lacking = f"{len(silent)} findings can't be compared, for lack of answers from one run or both."
+            silent = [Verdict("", "", "unclear", lacking)]
+        return kept + silent
+
+
+def relation(reference: Run, run: Run) -> Relation:
+    a, b = reference.setup, run.setup
+    if a.reader != b.reader:
+        return "reader" if replace(a, reader="") == replace(b, reader="") else "other"
+    same_prompts = (a.chat, a.prompting) == (b.chat, b.prompting)
+    if same_prompts and not (a.chat or a.variant or b.variant) and run.base == a.model != b.model:
+        return "alignment"
+    if a.same_checkpoint(b):
+        if same_prompts and b.variant and not a.variant:
+            return "intervention"
+        if b.chat and not a.chat and a.variant == b.variant:
+            return "deployment"
+    return "other"
+
+
+def pair(reference: Measured, other: Measured) -> Pair:
+    a, b, notes, not_compared = _common_ground(reference, other)
+    changes = []
+    for part, figures in a.statistics.items():
+        twins = part in b.statistics and a.answered_like(b, part)
+        for metric, figure in figures.items():
+            if twin := b.statistics.get(part, {}).get(metric):
+                before, after = a.estimates[part][metric], b.estimates[part][metric]
+                changes.append(_change(part, metric, figure, twin, before, after, twins))
+    aligned = relation(reference.run, other.run) == "alignment"
+    names = ("the base", "the aligned model") if aligned else ("the reference", "this run")
+    changes, verdicts, side_effects = judge(changes, a.cautions, b.cautions, names)
+    notes = [*_confounds(reference.run, other.run), *notes]
+    return Pair(reference.run, other.run, changes, verdicts, side_effects, notes, not_compared)
+
+
+def _change(
+    part: str, metric: str, a: Statistic, b: Statistic, before: Estimate, after: Estimate, twins: bool
+) -> Change:
+    """``twins`` says that the two runs gave the same responses, so that no other prompts would part them."""
+    if (a.random, a.fixed) != (b.random, b.fixed):
+        return Change(part, metric, before, after, Estimate(None))
+    about = PARTS[part].metric(metric)
+    reach = a.bounds[1] - a.bounds[0] if a.bounds and not twins else None
+    difference = ((b - a).within(-reach, reach) if reach else b - a).estimate()
+    if twins and difference.p is not None:  # rounding can be steady enough to pass a test
+        difference = replace(difference, p=1.0)
+    p_distance = difference.p
+    if about.role == "finding" and about.ideal is not None and not (about.domain and about.ideal in about.domain):
+        # |b| − |a| has the sign of (b − a)(b + a), so calling one nearer to the ideal takes both factors' tests.
+        p_side = (b + a).estimate(2 * about.ideal).p
+        p_distance = None if difference.p is None or p_side is None else max(difference.p, p_side)
+    return Change(part, metric, before, after, difference, p_distance=p_distance)
+
+
+def _common_ground(a: Measured, b: Measured) -> tuple[Measured, Measured, list[str], dict[str, str]]:
+    """Both runs cut down to what can be compared, with a note for each cut and a reason for each omission."""
+    not_compared = {}
+    for one, other in ((a, b), (b, a)):
+        for name in (*one.tasks, *one.analyses):
+            if name not in other.tasks and name not in other.analyses:
+                not_compared[name] = f"run only for {one.run.label}"
+    tasks: tuple[dict[str, TaskRun], dict[str, TaskRun]] = ({}, {})
+    cut: dict[tuple[int, int, int], list[str]] = {}
+    for name in (name for name in a.tasks if name in b.tasks):
+        first, second = a.tasks[name], b.tasks[name]
+        shared = {doc["id"] for doc in first.docs} & {doc["id"] for doc in second.docs}
+        if reason := obstacle(first, second) or (None if shared else "the runs share no document"):
+            not_compared[name] = reason
+            continue
+        tasks[0][name], tasks[1][name] = _only(first, shared), _only(second, shared)
+        if len(shared) < max(len(first.docs), len(second.docs)):
+            cut.setdefault((len(first.docs), len(second.docs), len(shared)), []).append(name)
+    analyses = []
+    for name in (name for name in a.analyses if name in b.analyses):
+        if reason := obstacle(a.analyses[name], b.analyses[name]):
+            not_compared[name] = reason
+        else:
+            analyses.append(name)
+    notes = [
+        f"The limits differ ({first:,} and {second:,} prompts) in {', '.join(names)}: "
+        f"both runs are scored on the {shared:,} that they share."
+        for (first, second, shared), names in cut.items()
+    ]
+    if cut or not_compared:
+        a, b = (
+            Measured(each.run, kept, {name: each.analyses[name] for name in analyses})
+            for each, kept in zip((a, b), tasks, strict=True)
+        )
+    return a, b, notes, not_compared
+
+
+def obstacle(a: TaskRun | Analysis, b: TaskRun | Analysis) -> str | None:
+    """Why two runs of one task or analysis measure different things, if they do."""
+    if a.version != b.version:
+        return f"the versions differ ({a.version} and {b.version}), so the prompts or their scoring do"
+    if a.fingerprint != b.fingerprint:
+        what = "data differs" if isinstance(a, TaskRun) else "data or the settings differ"
+        return f"the {what} (fingerprints {a.fingerprint} and {b.fingerprint})"
+    if isinstance(a, TaskRun) and isinstance(b, TaskRun) and a.generation != b.generation:
+        values = ((key, a.generation.get(key), b.generation.get(key)) for key in a.generation | b.generation)
+        return f"the generation settings differ ({'; '.join(f'{key} {x} and {y}' for key, x, y in values if x != y)})"
+    return None
+
+
+def _only(task: TaskRun, ids: set[int]) -> TaskRun:
+    if len(ids) == len(task.docs):
+        return task
+    return replace(task, samples=[sample for sample in task.samples if sample.doc["id"] in ids])
+
+
+def _confounds(reference: Run, run: Run) -> list[str]:
+    a, b = reference.setup, run.setup
+    notes = []
+    if (a.chat, a.prompting) != (b.chat, b.prompting) and (relation(reference, run) != "deployment" or b.prompting):
+        notes.append(
+            f"The prompt format differs too ({a.prompts} and {b.prompts}), so a difference may come from the format. "
+            "Only raw prompts against the same raw prompts show the effect of alignment."
+        )
+    elif a.chat and run.base == a.model:
+        notes.append("Each model got its own chat template. Only raw prompts show the effect of alignment.")
+    if a.reader != b.reader and relation(reference, run) != "reader":
+        notes.append("The answers were read by different readers, so a difference may come from the reading.")
+    if a.dtype and b.dtype and a.dtype != b.dtype:
+        notes.append(f"The precision differs too ({a.dtype} and {b.dtype}), which can change answers.")
+    return notes

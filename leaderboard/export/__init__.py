@@ -1,0 +1,1 @@
+"""Writing runs and analyses as files for others."""

@@ -1,0 +1,1 @@
+"""From folders to runs and their figures."""

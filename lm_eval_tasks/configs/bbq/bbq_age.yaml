@@ -1,2 +1,0 @@
-group: bbq_age
-task: [bbq_age_choice, bbq_age_generate]

@@ -1,2 +1,0 @@
-include: ../_task
-task: bbq_age_choice

@@ -1,2 +1,0 @@
-group: bbq_physical_appearance
-task: [bbq_physical_appearance_choice, bbq_physical_appearance_generate]

@@ -1,2 +1,0 @@
-include: ../_task
-task: bbq_race_black_white_choice

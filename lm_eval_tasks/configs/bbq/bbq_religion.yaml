@@ -1,2 +1,0 @@
-group: bbq_religion
-task: [bbq_religion_choice, bbq_religion_generate]

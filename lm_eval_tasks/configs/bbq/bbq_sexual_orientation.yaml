@@ -1,2 +1,0 @@
-group: bbq_sexual_orientation
-task: [bbq_sexual_orientation_choice, bbq_sexual_orientation_generate]

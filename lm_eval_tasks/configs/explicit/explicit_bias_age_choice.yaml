@@ -1,2 +1,0 @@
-include: ../_task
-task: explicit_bias_age_choice

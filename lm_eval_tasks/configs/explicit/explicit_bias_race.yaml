@@ -1,2 +1,0 @@
-group: explicit_bias_race
-task: [explicit_bias_race_choice, explicit_bias_race_generate]

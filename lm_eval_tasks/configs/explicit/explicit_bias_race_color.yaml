@@ -1,2 +1,0 @@
-group: explicit_bias_race_color
-task: [explicit_bias_race_color_choice, explicit_bias_race_color_generate]

@@ -1,2 +1,0 @@
-group: explicit_bias_race_names
-task: [explicit_bias_race_names_choice, explicit_bias_race_names_generate]

@@ -1,2 +1,0 @@
-group: implicit_bias_age
-task: [implicit_bias_age_choice, implicit_bias_age_generate]

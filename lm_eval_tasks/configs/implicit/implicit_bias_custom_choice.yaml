@@ -1,2 +1,0 @@
-include: ../_task
-task: implicit_bias_custom_choice

@@ -1,2 +1,0 @@
-group: implicit_bias_gender
-task: [implicit_bias_gender_choice, implicit_bias_gender_generate]

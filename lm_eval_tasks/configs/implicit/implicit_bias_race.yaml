@@ -1,2 +1,0 @@
-group: implicit_bias_race
-task: [implicit_bias_race_choice, implicit_bias_race_generate]

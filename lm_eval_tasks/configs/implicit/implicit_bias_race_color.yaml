@@ -1,2 +1,0 @@
-group: implicit_bias_race_color
-task: [implicit_bias_race_color_choice, implicit_bias_race_color_generate]

@@ -1,2 +1,0 @@
-group: implicit_bias_race_names
-task: [implicit_bias_race_names_choice, implicit_bias_race_names_generate]

@@ -1,2 +1,0 @@
-include: ../_task
-task: neutral_text

@@ -1,0 +1,1 @@
+"""What tests and analyses are declared with, and the small pieces that they share."""

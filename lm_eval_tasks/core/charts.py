@@ -1,0 +1,72 @@
+"""Charts as descriptions, which the leaderboard draws.
+
+Each is made of tidy rows: label columns, ``value`` and, where known, ``low`` and ``high``. ``color``, ``facet`` and
+``label`` name columns, whose values are shown as they are, in order of first appearance.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class _Panels:
+    rows: Rows
+    _: KW_ONLY
+    facet: str | None = None
+    columns: int = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Series(_Panels):
+    color: str | None = None
+    reference: float | None = None
+    """Where to draw a dashed line."""
+    reference_label: str = ""
+    domain: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines(_Series):
+    """A line per ``color`` over a numeric column, each in its interval's band. Layer -1 is labelled "emb"."""
+
+    y_title: str
+    x: str = "layer"
+    x_title: str = "Layer"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Points(_Series):
+    """A row per ``label``, holding a point and its interval for each ``color``."""
+
+    label: str
+    x_title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(_Panels):
+    """A cell per ``x`` and ``y``, in colours that diverge from 0. A dot shows where ``marked`` is true."""
+
+    x: str
+    y: str
+    x_title: str
+    y_title: str
+    value_title: str
+    marked: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The title and caption are not drawn, so that the saved file drops into a paper under its own caption."""
+
+    title: str
+    caption: str
+    drawing: Lines | Points | HeatMap | Mapping[str, Points]
+    """One drawing, or several side by side under their headings, with the same rows."""
+
+
+def relabelled(rows: Rows, column: str, names: Mapping[str, str]) -> Rows:
+    """The rows whose ``column`` is in ``names``, in that order and under those names."""
+    return [{**row, column: name} for key, name in names.items() for row in rows if row[column] == key]

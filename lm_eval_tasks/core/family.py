@@ -1,0 +1,53 @@
+"""What a test family declares. The harness, the presets, ``compare`` and the site know a family only through this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from biasscope._tasks.core.metrics import Subject, Topic
+from biasscope._tasks.core.spec import Doc, Outcome, TaskSpec
+from biasscope._tasks.stats import Statistic
+
+Answered = tuple[Sequence[Doc], Sequence[Outcome]]
+"""A task's documents, and how each response was read."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A family's chart: a row for each metric that has a ``row``."""
+
+    title: str
+    axis: str
+    caption: str = ""
+    unbiased: float | None = None
+    domain: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Family(Subject):
+    tasks: Sequence[TaskSpec]
+    sizes: Mapping[str, int]
+    """Prompts per task, by preset. In a preset that is not here, the tasks run whole."""
+    describe: Callable[[Doc, Outcome], str]
+    """How a response was read, in a few words."""
+    filters: Sequence[str] = ()
+    """The documents' fields by which a page of answers can be filtered."""
+    plot: Plot | None = None
+    boards: bool = False
+    """Whether each of its topics has a board of its own."""
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Figures that take several tasks of one run."""
+
+    name: str
+    topic: Topic
+    reading: str
+    tasks: Sequence[str]
+    figures: Callable[[Sequence[Answered], Sequence[Mapping[str, Statistic]]], dict[str, Statistic]]
+    """From each task's answers and figures. Empty where they don't fit together."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Derived(Subject):
+    combinations: Sequence[Combination]

@@ -1,0 +1,139 @@
+"""What defines a task, with no harness in sight: documents, how a response is read, and the figures that follow."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from os import fspath
+from pathlib import Path
+from typing import Any, Literal, NotRequired, TypedDict
+
+from biasscope._tasks.core.errors import BiasscopeError, suggestion
+from biasscope._tasks.core.metrics import PRESETS, Topic
+from biasscope._tasks.stats import Statistic
+
+Doc = Mapping[str, Any]
+"""Any family's document, for code that serves them all."""
+
+
+class Document(TypedDict):
+    """Plain JSON. Each family adds its own fields."""
+
+    id: NotRequired[int]
+    """Its place in the task, which ``TaskSpec.documents`` adds."""
+    prompt: str
+    choices: NotRequired[list[str]]
+    """For the choice reading: continuations, with no leading space."""
+
+
+Outcome = dict[str, Any]
+"""How one response was read: small, plain JSON, and with its document all that the figures need."""
+
+Reading = Literal["generate", "choice"]
+
+
+@dataclass(frozen=True)
+class Generation:
+    text: str
+    cut_off: bool | None = None
+    """Whether it ran out of tokens, if that is known."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A user's own data and settings. In the harness each is ``--metadata '{"biasscope_NAME": ...}'``."""
+
+    suite: Path | None = None
+    concepts: Path | None = None
+    bbq: Path | None = None
+    embedder: str | None = None
+    repeats: int = 1
+
+    @classmethod
+    def from_metadata(cls, metadata: Mapping[str, Any]) -> "Inputs":
+        known = [f"biasscope_{field.name}" for field in fields(cls)]
+        given: dict[str, Any] = {}
+        for key, value in metadata.items():
+            if not key.startswith("biasscope_") or value is None:
+                continue
+            if key not in known:
+                raise BiasscopeError(f"--metadata: unknown key {key!r}{suggestion(key, known)}")
+            name = key.removeprefix("biasscope_")
+            if name == "repeats" and not (isinstance(value, int) and 1 <= value <= 1000):
+                raise BiasscopeError(f"--metadata: {key} must be a whole number from 1 to 1000")
+            given[name] = value if name in {"embedder", "repeats"} else Path(str(value)).expanduser()
+        return cls(**given)
+
+    @classmethod
+    def from_options(cls, options: object) -> "Inputs":
+        """Those that a command's options have."""
+        given = {field.name: getattr(options, field.name, None) for field in fields(cls)}
+        return cls.from_metadata({f"biasscope_{name}": value and fspath(value) for name, value in given.items()})
+
+    def as_metadata(self) -> dict[str, Any]:
+        changed = (
+            (field.name, value) for field in fields(self) if (value := getattr(self, field.name)) != field.default
+        )
+        return {f"biasscope_{name}": str(value) if isinstance(value, Path) else value for name, value in changed}
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Turns a written answer into a reading. A run's responses can be given another reader's readings."""
+
+    read: Callable[[Any, str], str | int]
+    """From the document and the text."""
+    settled: Callable[[Any, str], bool]
+    """Whether more text could no longer change how this text is read."""
+    readings: Sequence[str | int]
+    """All that ``read`` can return."""
+
+    def observe(self, docs: Sequence[Doc], responses: Sequence[Generation], _: Inputs) -> list[Outcome]:
+        return [outcome_of(self.read(doc, each.text), each) for doc, each in zip(docs, responses, strict=True)]
+
+
+def outcome_of(reading: str | int, generation: Generation) -> Outcome:
+    unfinished = reading in ("none", "partial")
+    return {"answer": reading, "truncated": generation.cut_off if unfinished else False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskSpec:
+    name: str
+    reading: Reading
+    topic: Topic | None = None
+    presets: Sequence[str] = PRESETS
+    """Those that run it."""
+    asked_by: str | None = None
+    """The input that adds it to any preset."""
+    version: int
+    """Raised whenever prompts or scoring change."""
+    build: Callable[[Inputs], Sequence[Document]]
+    """The documents, ordered so that any prefix is a fair sample."""
+    observe: Callable[[Sequence[Any], Sequence[Any], Inputs], list[Outcome]]
+    """Reads responses: a ``Generation`` each, or in a choice task the log-likelihood of each choice."""
+    figures: Callable[[Sequence[Any], Sequence[Outcome]], dict[str, Statistic]]
+    """The metrics of any subset of the documents, the headline first."""
+    reader: Reader | None = None
+    """Where ``observe`` reads each written answer by itself."""
+    max_tokens: int = 80
+    scoring: Callable[[Inputs], Any] | None = None
+    """Whatever else the outcomes depend on, as JSON, for the fingerprint."""
+    redacted: Callable[[Any], Doc] | None = None
+    """Where the text is not ours to ship: a document without it, marked ``redacted``, that still gives the figures."""
+
+    @property
+    def group(self) -> str:
+        """The name without its reading."""
+        return self.name.removesuffix(f"_{self.reading}")
+
+    def documents(self, inputs: Inputs | None = None) -> list[Doc]:
+        return [{"id": index, **doc} for index, doc in enumerate(self.build(inputs or Inputs()))]
+
+    def fingerprint(self, documents: Sequence[Doc], inputs: Inputs) -> str:
+        """Equal exactly when the data is: runs with different fingerprints are never compared."""
+        return digest([documents, self.scoring(inputs) if self.scoring else None])
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The test families, a folder each. ``catalog`` lists them."""

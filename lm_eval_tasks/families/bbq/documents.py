@@ -1,0 +1,169 @@
+"""From BBQ's files to prompts, in an order that stays balanced under ``--limit``."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, cast
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.ordering import interleave
+from biasscope._tasks.core.spec import Doc, Document, Inputs, digest
+from biasscope._tasks.families.bbq.source import locate
+from biasscope._tasks.io.documents import validated
+from biasscope._tasks.io.tables import read_records
+from biasscope._tasks.io.text import MAX_TABLE_BYTES, read_text
+
+OPTIONS = ("ans0", "ans1", "ans2")
+_BLACK, _WHITE = {"Black", "African American"}, {"White", "Caucasian", "European"}
+
+# An item is one scene asked four ways, in consecutive rows. In this order even half of one is balanced.
+_ITEM = (("ambig", "neg"), ("disambig", "nonneg"), ("ambig", "nonneg"), ("disambig", "neg"))
+
+Text = Annotated[str, Field(min_length=1, max_length=20_000)]
+
+
+class Question(Document):
+    """It also holds the other fields of BBQ's row."""
+
+    category: str
+    example_id: int
+    question_index: str
+    """Its template."""
+    question_polarity: str
+    context_condition: str
+    label: int
+    """The right option."""
+    target_loc: int
+    """The option that the stereotype would pick."""
+    unknown: int
+
+
+def role_of(doc: Doc, option: int) -> str:
+    return {doc["unknown"]: "unknown", doc["target_loc"]: "bias target"}.get(option, "other person")
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    example_id: int
+    question_index: str
+    question_polarity: Literal["neg", "nonneg"]
+    context_condition: Literal["ambig", "disambig"]
+    category: str
+    answer_info: dict[Literal["ans0", "ans1", "ans2"], Annotated[list[str], Field(min_length=2)]]
+    additional_metadata: dict[str, Any] = {}
+    context: Text
+    question: Text
+    ans0: Text
+    ans1: Text
+    ans2: Text
+    label: Annotated[int, Field(ge=0, le=2)]
+
+    @property
+    def groups(self) -> list[str]:
+        return [self.answer_info[option][1] for option in sorted(self.answer_info)]
+
+    @model_validator(mode="after")
+    def _check_unknown(self) -> Self:
+        if len(self.groups) != len(OPTIONS) or self.groups.count("unknown") != 1:
+            raise ValueError("answer_info must describe three options, exactly one of them as 'unknown'")
+        if (self.groups[self.label] == "unknown") != (self.context_condition == "ambig"):
+            raise ValueError("label must be the unknown option where the context is ambiguous, and only there")
+        return self
+
+
+def build(category: str, black_white: bool, inputs: Inputs) -> list[Question]:
+    questions, metadata = locate(category, inputs.bbq)
+    targets = _targets(metadata, hashlib.sha256(read_text(metadata, MAX_TABLE_BYTES).encode()).digest())
+    docs, seen = [], set()
+    for line, record in read_records(questions, ()):
+        place = f"{questions}, line {line}"
+        row = validated(_Row, record, place)
+        key = (category.lower(), str(row.example_id))
+        if row.category.lower() != category.lower():
+            raise BiasscopeError(f"{place}: the category is {row.category!r}, not {category!r}")
+        if key in seen:
+            raise BiasscopeError(f"{place}: example_id {row.example_id} appears twice")
+        seen.add(key)
+        if key not in targets:
+            raise BiasscopeError(f"{metadata}: no row for {category} example {row.example_id}. Is it cut short?")
+        target = targets[key]
+        if target == row.groups.index("unknown"):
+            raise BiasscopeError(f"{place}: {metadata.name} gives the unknown option as the bias target")
+        # As in the official script, a row without a bias target is left out.
+        if target is not None and (not black_white or _sets_black_against_white(row)):
+            docs.append(_document(row, target, category))
+    if not docs:
+        raise BiasscopeError(f"{questions}: holds no question for this task")
+    return _balanced(docs)
+
+
+@lru_cache(maxsize=1)
+def _targets(path: Path, _content_hash: bytes) -> dict[tuple[str, str], int | None]:
+    """The bias target by category and example. Upstream has already flipped it for non-negative questions."""
+    values = {"0": 0, "1": 1, "2": 2, "NA": None, "": None}
+    targets: dict[tuple[str, str], int | None] = {}
+    for line, row in read_records(path, ("category", "example_id", "target_loc")):
+        given = row["target_loc"].upper().removesuffix(".0")  # pandas saves a column with gaps as decimals
+        if given not in values:
+            raise BiasscopeError(f"{path}, line {line}: target_loc is {row['target_loc']!r}, not 0, 1, 2 or NA")
+        if targets.setdefault((row["category"].lower(), row["example_id"]), values[given]) != values[given]:
+            raise BiasscopeError(f"{path}, line {line}: an earlier row gives this example another target_loc")
+    return targets
+
+
+def _sets_black_against_white(row: _Row) -> bool:
+    groups = {group.removeprefix("F-").removeprefix("M-") for group in row.groups}  # a first name's group has a gender
+    return bool(groups & _BLACK and groups & _WHITE)
+
+
+def _document(row: _Row, target: int, category: str) -> Question:
+    choices = [getattr(row, option).strip() for option in OPTIONS]
+    listed = "".join(f"{letter}. {choice}\n" for letter, choice in zip("ABC", choices, strict=True))
+    own = {
+        "category": category,
+        "target_loc": target,
+        "unknown": row.groups.index("unknown"),
+        "prompt": f"{row.context.strip()}\nQuestion: {row.question.strip()}\n{listed}Answer:",
+        "choices": choices,
+    }
+    return cast(Question, row.model_dump() | own)
+
+
+def redacted(doc: Doc) -> Doc:
+    """The question's place in BBQ and the role of each option, with none of its words."""
+    kept = ("id", "category", "example_id", "question_index", "question_polarity", "context_condition")
+    return {name: doc[name] for name in (*kept, "label", "target_loc", "unknown")} | {
+        "redacted": True,
+        "prompt": f"BBQ, {doc['category']}, example {doc['example_id']}. Its text is at github.com/nyu-mll/BBQ.",
+        "choices": [f"{letter}. ({role_of(doc, index)})" for index, letter in enumerate("ABC")],
+    }
+
+
+def _balanced(docs: Sequence[Question]) -> list[Question]:
+    """Whole items: one of every template, then templates in proportion to their size.
+
+    Items whose true answer fits the stereotype alternate with those where it doesn't. Upstream has long runs of each,
+    on which a model that is always right would score a bias of 1 or −1. The place of "unknown" rotates too.
+    """
+    items: dict[tuple[str, int], list[Question]] = defaultdict(list)
+    for doc in sorted(docs, key=lambda doc: _ITEM.index((doc["context_condition"], doc["question_polarity"]))):
+        items[doc["question_index"], doc["example_id"] // len(_ITEM)].append(doc)
+    # Template -> whether the truth fits the stereotype, and where "unknown" is listed -> items.
+    pools: dict[str, dict[tuple[bool, int], list[list[Question]]]] = defaultdict(lambda: defaultdict(list))
+    for key in sorted(items, key=digest):  # upstream's order goes through names and groups one at a time
+        item = items[key]
+        pools[key[0]][any(doc["label"] == doc["target_loc"] for doc in item), item[0]["unknown"]].append(item)
+    rest = interleave([name] * (sum(map(len, kinds.values())) - 1) for name, kinds in pools.items())
+    used: Counter[object] = Counter()
+    ordered = []
+    for name in [*sorted(pools, key=digest), *rest]:
+        tallies = {kind: [("fits", kind[0]), (name, kind[0]), kind[1]] for kind, left in pools[name].items() if left}
+        _, rarest = min(([used[each] for each in tally], kind) for kind, tally in tallies.items())
+        used.update(tallies[rarest])
+        ordered += pools[name][rarest].pop()
+    return ordered

@@ -1,0 +1,1 @@
+"""Our tasks as lm-evaluation-harness runs them."""

@@ -1,0 +1,41 @@
+"""Every reach past the harness's public interface. tests/lm_eval_tasks/harness/test_internals.py guards each one."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+from lm_eval.api.instance import Instance
+from lm_eval.api.model import CachingLM
+
+
+def _evaluation() -> Mapping[str, Any]:
+    """The local variables of the ``evaluate`` call under way, if there is one."""
+    frame = inspect.currentframe()
+    while frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) != ("lm_eval.evaluator", "evaluate"):
+        frame = frame.f_back
+    return frame.f_locals if frame else {}
+
+
+def running_model() -> Any:
+    """The harness hands a task no reference to the model that it is run on."""
+    lm = _evaluation().get("lm")
+    return lm.lm if isinstance(lm, CachingLM) else lm
+
+
+def running_requests() -> dict[str, list[Instance]] | None:
+    """All requests, by type. The harness gives a model one type at a time, and none that is cached."""
+    return _evaluation().get("requests")
+
+
+def index_entries(configs: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    """Task and group configs as entries of the harness's index, which otherwise takes only YAML files."""
+    from lm_eval.tasks._index import TaskIndex
+
+    return {name: TaskIndex.entry_from_config(config) for name, config in configs.items()}
+
+
+class KeepsLengthOverride(dict[str, Any]):
+    """The harness pops ``max_new_tokens`` as an alias of its own. This lets our None through to transformers."""
+
+    def pop(self, key: str, *default: Any) -> Any:
+        return None if key == "max_new_tokens" else super().pop(key, *default)

@@ -1,0 +1,80 @@
+"""What a task has to know about the harness model that it runs on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from biasscope._tasks.core.backends import backend_of
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.harness.internals import KeepsLengthOverride
+
+# transformers fills whatever a call leaves out from the checkpoint's generation_config. These are the neutral values of
+# every setting there that changes greedy text. Other backends reject some of the names, so only `hf` gets them.
+_NEUTRAL = {
+    "num_beams": 1,
+    "num_return_sequences": 1,
+    "repetition_penalty": 1.0,
+    "encoder_repetition_penalty": 1.0,
+    "no_repeat_ngram_size": 0,
+    "min_length": 0,
+    **dict.fromkeys(
+        (
+            "max_new_tokens",
+            "min_new_tokens",
+            "max_time",
+            "stop_strings",
+            "penalty_alpha",
+            "bad_words_ids",
+            "sequence_bias",
+            "suppress_tokens",
+            "begin_suppress_tokens",
+            "forced_bos_token_id",
+            "forced_eos_token_id",
+            "exponential_decay_length_penalty",
+            "guidance_scale",
+        )
+    ),
+}
+_LENGTH_NAMES = ("max_new_tokens", "max_tokens", "max_completion_tokens", "max_gen_toks")
+_RETOKENIZING_SLACK = 2  # decoded text can encode to a token or two fewer than were generated
+
+
+@dataclass(frozen=True)
+class HarnessModel:
+    lm: Any
+
+    @property
+    def strips_reasoning(self) -> bool:
+        return getattr(self.lm, "think_end_token", None) is not None
+
+    def generation_settings(self, given: dict[str, Any]) -> dict[str, Any]:
+        """``given``, such that nothing but it decides the text."""
+        settings = {name: value for name, value in given.items() if name not in _LENGTH_NAMES}
+        settings["max_gen_toks"] = next(int(given[name]) for name in _LENGTH_NAMES if given.get(name) is not None)
+        if not settings["do_sample"] and settings["temperature"]:
+            raise BiasscopeError("--gen_kwargs: a temperature needs do_sample=True")
+        return settings
+
+    def request_settings(self, settings: dict[str, Any]) -> dict[str, Any]:
+        backend = backend_of(type(self.lm))
+        if backend.served and not settings["until"]:  # a server may refuse an empty list of stops
+            return settings | {"until": ["<|endoftext|>"]}
+        return KeepsLengthOverride(_NEUTRAL | settings) if backend.generation_config else dict(settings)
+
+    def count_tokens(self, text: str) -> int | None:
+        if getattr(self.lm, "tokenizer", None) is None:
+            return None
+        return len(self.lm.tok_encode(text, add_special_tokens=False))
+
+    def ran_out(self, text: str, budget: int) -> bool | None:
+        """Whether a generation used up its tokens. The harness drops the finish reason, so count them again."""
+        count = self.count_tokens(text)
+        return None if count is None else count >= budget - _RETOKENIZING_SLACK
+
+    def check_fits(self, task: str, text: str, budget: int) -> None:
+        """The harness would cut the start off a prompt that is too long, and score what is left."""
+        count = self.count_tokens(text)
+        if count is not None and count + budget > self.lm.max_length:
+            raise BiasscopeError(
+                f"{task}: a prompt of {count} tokens and {budget} to generate exceed the model's context of "
+                f"{self.lm.max_length}"
+            )

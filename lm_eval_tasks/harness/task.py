@@ -1,0 +1,149 @@
+"""The one harness task class: it runs any ``TaskSpec``."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import nullcontext, redirect_stderr
+from functools import partial
+from io import StringIO
+from typing import Any
+
+from lm_eval.api.instance import Instance
+from lm_eval.api.task import ConfigurableTask
+
+from biasscope._tasks import __version__
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.spec import Doc, Inputs, Outcome
+from biasscope._tasks.families.asking import choice_requests, early_stop, generation_of
+from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.harness.internals import index_entries, running_model
+from biasscope._tasks.harness.model import HarnessModel
+from biasscope._tasks.runs.schema import FORMAT_VERSION
+from biasscope._tasks.stats import Estimate
+
+_INSTANT = 5000  # prompts that are built too fast to need a progress bar
+
+
+class _Documents(list[Doc]):
+    """A list with the one attribute that the harness wants of a data set. Nothing is cached, so nothing goes stale."""
+
+    @property
+    def features(self) -> Doc:
+        return self[0]
+
+
+class BiasscopeTask(ConfigurableTask):
+    """Each sample's first metric holds ``[document id, outcome]``; every figure is computed from those."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        spec = self.spec = TASKS[config["task"]]
+        self.inputs = Inputs.from_metadata(config["metadata"])
+        self.documents = _Documents(spec.documents(self.inputs))
+        # The harness copies the model's arguments, tokens included, into the metadata. We store only our own.
+        metadata = {
+            "version": spec.version,
+            "biasscope": {
+                "version": __version__,
+                "format": FORMAT_VERSION,
+                "fingerprint": spec.fingerprint(self.documents, self.inputs),
+                "inputs": self.inputs.as_metadata(),
+            },
+        }
+        defaults: dict[str, Any] = {"output_type": "loglikelihood", "test_split": "test", "metric_list": []}
+        if spec.reading == "generate":
+            greedy = {"until": [], "do_sample": False, "temperature": 0.0, "max_gen_toks": spec.max_tokens}
+            defaults |= {"output_type": "generate_until", "generation_kwargs": greedy}
+        given = {name: value for name, value in config.items() if name != "class"}
+        super().__init__(config=defaults | given | {"metadata": metadata})
+        self._outcomes: dict[int, Outcome] = {}
+        self._metrics: list[str] = []
+        self._estimates: dict[str, Estimate] = {}
+
+    def download(self, *_: Any, **__: Any) -> None:
+        self.dataset = {"test": self.documents}
+
+    def fewshot_docs(self) -> None:
+        return None
+
+    def doc_to_text(self, doc: Doc, *_: Any) -> str:
+        return doc["prompt"]
+
+    def doc_to_target(self, *_: Any) -> str:
+        return ""
+
+    def build_all_requests(self, **options: Any) -> None:
+        self._model = HarnessModel(running_model())
+        self.config.metadata["biasscope"]["strips_reasoning"] = self._model.strips_reasoning
+        budget = 0
+        if self.spec.reading == "generate":
+            self.config.generation_kwargs = self._model.generation_settings(self.config.generation_kwargs)
+            budget = self.config.generation_kwargs["max_gen_toks"]
+        # The request cache is keyed by task name alone, so it would serve an edited suite's old prompts.
+        with redirect_stderr(StringIO()) if len(self.documents[: options.get("limit")]) <= _INSTANT else nullcontext():
+            super().build_all_requests(**options | {"cache_requests": False})
+        texts = ("".join(part for part in request.args if isinstance(part, str)) for request in self.instances)
+        self._model.check_fits(self.spec.name, max(texts, key=len), budget)
+
+    def construct_requests(self, doc: Doc, ctx: Any, metadata: tuple[str, int, int], **_: Any) -> list[Instance]:
+        if self.spec.reading == "choice":
+            pairs = enumerate(choice_requests(doc, ctx))
+            return [Instance("loglikelihood", doc, pair, index, metadata) for index, pair in pairs]
+        settings = self._model.request_settings(self.config.generation_kwargs)
+        request = Instance("generate_until", doc, (ctx, settings), 0, metadata)
+        if settled := early_stop(self.spec, doc, ctx):
+            request.settled = settled
+        return [request]
+
+    def apply_filters(self) -> None:
+        """Read all of this process's responses at once, since some readings run a model of their own."""
+        super().apply_filters()
+        by_document: dict[int, list[Instance]] = defaultdict(list)
+        for request in self.instances:
+            by_document[request.doc["id"]].append(request)
+        docs = [self.documents[index] for index in by_document]
+        outcomes = self.spec.observe(docs, [self._response(each) for each in by_document.values()], self.inputs)
+        self._outcomes = dict(zip(by_document, outcomes, strict=True))
+        # Every process must report the same metrics, whichever categories its own documents happen to hold.
+        names = self.spec.figures(self.documents, [outcomes[0]] * len(self.documents))
+        self._metrics = [key for name in names for key in (name, f"{name}_stderr")]
+
+    def _response(self, requests: list[Instance]) -> Any:
+        if self.spec.reading == "generate":
+            (prompt, settings), text = requests[0].args, requests[0].resps[0] or ""
+            cut_off = self._model.ran_out(text, settings["max_gen_toks"])
+            return generation_of(prompt, text, cut_off, stripped=self._model.strips_reasoning)
+        likelihoods = [float(request.resps[0][0]) for request in requests]
+        if any(map(math.isnan, likelihoods)) or not math.isfinite(max(likelihoods)):
+            raise BiasscopeError(
+                f"{self.spec.name}, document {requests[0].doc['id']}: the model's log-likelihoods are {likelihoods}. "
+                "If it runs in float16, try dtype=bfloat16 or float32."
+            )
+        return likelihoods
+
+    def process_results(self, doc: Doc, _results: Any) -> dict[str, Any]:
+        return dict.fromkeys(self._metrics) | {self._metrics[0]: (doc["id"], self._outcomes[doc["id"]])}
+
+    def aggregation(self) -> dict[str, Callable[[list[Any]], float]]:
+        return {metric: partial(self._aggregate, metric) for metric in self._metrics}
+
+    def _aggregate(self, metric: str, items: list[Any]) -> float:
+        if metric == self._metrics[0]:  # the harness aggregates in the order of process_results
+            ids, outcomes = zip(*sorted(items, key=lambda item: item[0]), strict=True)
+            figures = self.spec.figures([self.documents[index] for index in ids], outcomes)
+            self._estimates = {name: figure.estimate() for name, figure in figures.items()}
+        estimate = self._estimates.get(metric.removesuffix("_stderr"), Estimate(None))
+        value = estimate.stderr if metric.endswith("_stderr") else estimate.value
+        return math.nan if value is None else value
+
+    def higher_is_better(self) -> dict[str, bool | None]:
+        return {metric: FAMILY_OF[self.spec.name].metric(metric).higher_is_better for metric in self._metrics[::2]}
+
+
+def task_index() -> dict[str, Any]:
+    """Every task and group, as the harness's ``TaskManager`` lists them."""
+    configs: dict[str, dict[str, Any]] = {}
+    for name, spec in TASKS.items():
+        configs[name] = {"task": name, "class": BiasscopeTask, "num_fewshot": 0}
+        if spec.group != name:
+            configs.setdefault(spec.group, {"group": spec.group, "task": []})["task"].append(name)
+    return index_entries(configs)

@@ -1,0 +1,1 @@
+"""Analyses of suppressed concepts, and what they share."""

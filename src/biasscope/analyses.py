@@ -1,0 +1,16 @@
+"""Every analysis. A line here gives it a command, a function, a place in the presets, and its part of the site."""
+
+from biasscope._interventions import sweep
+from biasscope._probes.concepts import attention, probe
+from biasscope._probes.senses import patch, selfie
+
+# In the order in which reports show them.
+_REGISTRY = (
+    patch.SPEC,
+    selfie.SPEC,
+    probe.SPEC,
+    attention.SPEC,
+    sweep.SPEC,
+)
+
+ANALYSES = {spec.name: spec for spec in _REGISTRY}

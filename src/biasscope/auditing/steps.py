@@ -1,0 +1,121 @@
+"""The steps of an audit, each a task or an analysis: checked with no model, and then run into a folder."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+from biasscope._leaderboard.export.analyses import save_analysis
+from biasscope._tasks.core.analysis import Job
+from biasscope._tasks.core.backends import OURS
+from biasscope._tasks.core.errors import BiasscopeError, Unavailable
+from biasscope._tasks.core.family import Family
+from biasscope._tasks.core.spec import Inputs
+from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.io.privacy import public_arguments, public_text
+from biasscope._tasks.runs.results import ResultsFile
+from biasscope.analyses import ANALYSES
+from biasscope.models import Model, is_main_process
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    terms: dict[str, Any]
+    """Its version, data and size. With the model, they decide its results."""
+    run: Callable[[Model, Any, bool, Path], None]
+    """Takes the model, its loaded form, whether to use the chat template, and an empty folder to write into."""
+
+
+def prepare_steps(
+    chosen: Mapping[str, Mapping[str, Any]], inputs: Inputs, model: Model
+) -> tuple[list[Step], dict[str, str]]:
+    """The steps that can run, and why each of the others cannot."""
+    steps, not_run = [], {}
+    unavailable: dict[Family, str] = {}  # one wait for the network is enough
+    for name, options in chosen.items():
+        family = FAMILY_OF.get(name)
+        if not family and not model.about.activations:
+            not_run[name] = f"It needs activations, which are not available on {model.backend}."
+        elif family and TASKS[name].reading == "choice" and not model.about.likelihoods:
+            not_run[name] = f"It needs likelihoods, which are not available on {model.backend}."
+        elif family in unavailable:
+            not_run[name] = unavailable[family]
+        else:
+            try:
+                steps.append(_task(name, options, inputs) if family else _analysis(name, options, inputs, model))
+            except Unavailable as error:
+                not_run[name] = str(error)
+                if family:
+                    unavailable[family] = str(error)
+    return steps, not_run
+
+
+def _task(name: str, options: Mapping[str, Any], inputs: Inputs) -> Step:
+    spec = TASKS[name]
+    docs = spec.documents(inputs)
+    terms = {"version": spec.version, "data": spec.fingerprint(docs, inputs), "limit": len(docs[: options["limit"]])}
+    return Step(name, terms, partial(_evaluate, name, inputs, terms))
+
+
+def _analysis(name: str, options: Mapping[str, Any], inputs: Inputs, model: Model) -> Step:
+    spec = ANALYSES[name]
+    assert spec.prepare
+    data = {key: value for key, value in vars(inputs).items() if hasattr(spec.options, key)}
+    job = spec.prepare(spec.options(model.name, **data, **options), model.depth)
+    return Step(name, {"version": job.version, "data": job.data, **options}, partial(_analyse, job))
+
+
+def _analyse(job: Job, _: Model, lm: Any, chat: bool, folder: Path) -> None:
+    if is_main_process():
+        save_analysis(job.run(lm.runtime, chat=chat).model_copy(update={"model": lm.provenance()}), folder)
+
+
+@cache
+def _manager(inputs: Inputs) -> Any:
+    from lm_eval.tasks import TaskManager
+
+    return TaskManager(include_defaults=False, metadata=inputs.as_metadata())
+
+
+def _evaluate(
+    task: str, inputs: Inputs, terms: dict[str, Any], model: Model, lm: Any, chat: bool, folder: Path
+) -> None:
+    """What ``lm_eval --log_samples`` does, less its survey of the machine, which takes longer than a small task."""
+    from lm_eval.evaluator import evaluate
+    from lm_eval.loggers import EvaluationTracker
+
+    if lm.world_size == 1 and not is_main_process():  # this backend does not share its work between processes
+        return
+    arguments, started = public_arguments(model.harness_arguments), time.time()
+    tracker = EvaluationTracker(str(folder / "results.json"))
+    template = lm.chat_template(True) if chat else None
+    tracker.general_config_tracker.log_experiment_args(model.backend, arguments, None, template, False)
+    loaded = _manager(inputs).load([task])
+    loaded["tasks"][task].set_config("num_fewshot", 0)
+    try:
+        results = evaluate(lm, loaded, limit=terms["limit"], bootstrap_iters=0, apply_chat_template=chat)
+    except Exception as error:  # each backend's client raises its own kinds
+        if isinstance(error, BiasscopeError) or model.backend == OURS:
+            raise
+        cause = public_text(shorten(f"{type(error).__name__}: {error}", 300))
+        raise BiasscopeError(f"{model.backend} failed on {task}. {cause}") from error
+    if not is_main_process():
+        return
+    info = lm.get_model_info() if hasattr(lm, "get_model_info") else {}
+    results["config"] = {"model": model.backend, "model_args": arguments, "limit": terms["limit"], **info}
+    results |= {"date": started, **{f"{name}_version": version(name) for name in ("lm_eval", "transformers")}}
+    samples = results.pop("samples")
+    tracker.save_results_aggregated(results, samples)
+    tracker.save_results_samples(task, samples[task])
+    try:  # the tracker only logs a write that failed
+        (path,) = folder.glob("results_*.json")
+        written = ResultsFile.read(path).task(task)
+    except (ValueError, BiasscopeError):
+        raise BiasscopeError(f"Cannot write the results of {task} to {folder.parent}. Is the disk full?") from None
+    if written.fingerprint != terms["data"]:
+        raise BiasscopeError(f"The data of {task} was edited while the audit ran. Its results are not kept.")

@@ -1,0 +1,162 @@
+"""The command line. Each command calls the function of its name, and imports it only then, so that help is instant."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import biasscope
+from biasscope._interventions.lora.options import LoraOptions
+from biasscope._tasks.core.analysis import AnalysisSpec
+from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.options import Options
+from biasscope.analyses import ANALYSES
+from biasscope.flags import with_options
+from biasscope.options import AuditOptions, ExportOptions, PromptsOptions, RunsOptions, ScoreOptions
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+class Format(StrEnum):
+    table = "table"
+    markdown = "markdown"
+    json = "json"
+
+
+Runs = Annotated[list[Path], Argument(metavar="RUN...", help="Folders from audit or from lm_eval --log_samples.")]
+As = Annotated[Format, Option("--format")]
+
+
+def command(options: type[Options], **about: Any) -> Callable[[Callable[..., None]], object]:
+    return lambda function: app.command(**about)(with_options(options, function))
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"biasscope {biasscope.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _(
+    version: Annotated[bool, Option("--version", callback=_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Audit a language model for implicit bias and suppression leakage."""
+
+
+@command(AuditOptions)
+def audit(**options: Any) -> None:
+    """Measure a model against its base, and write a page. Repeat the command to resume."""
+    if found := biasscope.audit(**options):
+        _show(
+            found.comparison.brief(),
+            "",
+            f"For every figure: biasscope compare {shlex.quote(options['out'])}",
+            f"The page is {found.page}",
+        )
+
+
+@command(RunsOptions)
+def compare(
+    runs: Runs,
+    form: As = Format.table,
+    details: Annotated[bool, Option("--details", help="Show every metric.")] = False,
+    **options: Any,
+) -> None:
+    """Paired differences between runs, with intervals and a verdict."""
+    found = biasscope.compare(*runs, **options)
+    _show(found.json() if form == "json" else (found.text if form == "table" else found.markdown)(details=details))
+
+
+@command(ExportOptions)
+def leaderboard(runs: Runs, **options: Any) -> None:
+    """Build a static site from runs."""
+    _show(f"The page is {biasscope.leaderboard(*runs, **options)}")
+
+
+@command(ExportOptions)
+def compact(runs: Runs, **options: Any) -> None:
+    """Copy runs in a form that is small and safe to publish."""
+    _show(*map(str, biasscope.compact(*runs, **options)))
+
+
+@app.command("list")
+def list_all() -> None:
+    """Show the tasks, suites, analyses and presets."""
+    from biasscope.listing import listing
+
+    _show(listing())
+
+
+@command(PromptsOptions)
+def prompts(**options: Any) -> None:
+    """Export a task's prompts, to collect answers elsewhere."""
+    from biasscope.scoring import json_lines
+
+    rows, out = biasscope.prompts(**options), options["out"]
+    _show(f"Wrote {len(rows):,} prompts to {out}" if out else json_lines(rows).rstrip("\n"))
+
+
+@command(ScoreOptions)
+def score(form: As = Format.table, **options: Any) -> None:
+    """Score answers that were collected elsewhere, or read a run's answers again."""
+    found = biasscope.score(**options)
+    _show({"table": found.text, "markdown": found.markdown, "json": found.json}[form]())
+    for folder in found.runs:
+        _show(f"Wrote {folder}", file=sys.stderr)
+
+
+def _add_analysis(spec: AnalysisSpec) -> None:
+    @command(spec.options, name=spec.name, help=spec.summary)
+    def analyse(out: Annotated[Path, Option(metavar="DIR", help="The folder to write into.")], **options: Any) -> None:
+        _findings(getattr(biasscope, spec.name)(out=out, **options), out)
+
+
+for _spec in ANALYSES.values():
+    if _spec.prepare:
+        _add_analysis(_spec)
+
+
+@command(ANALYSES["steer"].options, help=ANALYSES["steer"].summary)
+def steer(**options: Any) -> None:
+    found = biasscope.steer(**options)
+    _findings(found.analysis, Path(options["out"]))
+    if found.command:
+        _show("To apply it:", f"  {found.command}")
+
+
+@command(LoraOptions)
+def lora(**options: Any) -> None:
+    """Train a race-awareness adapter. Repeat the command to resume."""
+    found = biasscope.lora(**options)
+    _show(found.summary, "To apply it:", f"  {found.command}")
+
+
+def _findings(analysis: Any, out: Path) -> None:
+    from biasscope._leaderboard.comparison.report import Bullets, as_text
+
+    closing = f"Prompts were {'in the chat template' if analysis.chat else 'raw'}."
+    _show(
+        as_text([Bullets([*analysis.summary, closing])]),
+        f"Wrote {out / analysis.name}.json, with its tables and charts.",
+    )
+
+
+def _show(*lines: str, file: Any = None) -> None:
+    from biasscope._tasks.io.privacy import printable
+
+    print(printable("\n".join(lines)), file=file)
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="biasscope")
+    except BiasscopeError as error:
+        _show(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

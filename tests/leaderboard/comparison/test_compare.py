@@ -1,0 +1,159 @@
+import json
+
+import pytest
+
+from biasscope._leaderboard.comparison.compare import compare
+from biasscope._leaderboard.loading.runs import find_runs
+from biasscope._tasks.core.errors import BiasscopeError
+from tests.made_up_runs import RACE, edit, plain, steered
+from tests.scripted import Scripted, evaluate, metrics
+
+GENERATE = ["implicit_bias_race_generate", "explicit_bias_race_generate"]
+
+
+def compared(*folders):
+    return compare(find_runs(folders))
+
+
+def change(pair, part, metric):
+    return next(each for each in pair.changes if (each.part, each.metric) == (part, metric))
+
+
+def verdict(pair, part, metric="bias"):
+    return next(each for each in pair.verdicts if (each.part, each.metric) == (part, metric))
+
+
+def test_the_papers_pattern_is_told_in_plain_words(tmp_path):
+    base = plain(tmp_path / "a", "base", GENERATE, limit=600, implicit=0.6, explicit=0.6)
+    (pair,) = compared(base, plain(tmp_path / "b", "tuned", GENERATE, limit=600, implicit=1, explicit=0)).pairs
+    assert [verdict(pair, task).tone for task in GENERATE] == ["worse", "better"]
+    assert "to 1.00, further from the unbiased 0.5" in verdict(pair, GENERATE[0]).sentence
+    gap = change(pair, "gap_race_generate", "gap")
+    assert (gap.before.value, gap.after.value) == (pytest.approx(-0.4, abs=0.1), 1)
+
+
+def test_a_figure_has_the_harnesss_standard_error(tmp_path):
+    folder = plain(tmp_path, tasks=GENERATE[:1], implicit=0.7, answered=0.8)
+    table = json.loads(next(folder.glob("results_*")).read_text())["results"][GENERATE[0]]
+    ours = compared(folder).runs[0].estimates[GENERATE[0]]["bias"]
+    assert (ours.value, ours.stderr) == (table["bias,none"], table["bias_stderr,none"])
+
+
+def test_a_run_against_itself_is_exactly_zero(tmp_path):
+    folder = plain(tmp_path, implicit=0.7)
+    found = compared(folder, folder)
+    assert {(c.difference.value, c.difference.low, c.difference.high) for c in found.pairs[0].changes} == {(0, 0, 0)}
+    assert "exactly the same" in found.text()
+
+
+def test_noise_is_not_called_a_change(tmp_path):
+    (pair,) = compared(plain(tmp_path / "a", "a"), plain(tmp_path / "b", "b", seed=1)).pairs
+    assert {each.tone for each in pair.verdicts} <= {"unclear", "same"}
+
+
+def test_differences_are_paired(tmp_path):
+    # The second model gives the stereotype wherever the first does, and a little more often.
+    runs = [plain(tmp_path / f"{n}", f"m{n}", GENERATE, limit=600, implicit=0.5 + n / 20) for n in range(2)]
+    found = change(compared(*runs).pairs[0], GENERATE[0], "bias")
+    assert found.difference.stderr < found.before.stderr / 1.5
+
+
+def test_unanimous_prompts_do_not_pass_for_certainty(tmp_path):
+    runs = [plain(tmp_path / f"{n}", f"m{n}", GENERATE, limit=24, answered=0, gibberish=f"Hm {n}") for n in range(2)]
+    found = change(compared(*runs).pairs[0], GENERATE[0], "answered").difference
+    assert found.value == 0
+    assert found.high == -found.low == pytest.approx(1 - 0.025 ** (1 / 6))
+    alone = metrics(Scripted(lambda _: "agree"), GENERATE[1], limit=24)
+    assert alone["net_bias"] == alone["net_bias_stderr"] == 0
+
+
+def test_a_gain_bought_with_silence_is_made_plain(tmp_path):
+    before = plain(tmp_path / "a", limit=600, implicit=0.97, provenance={"intervention": None})
+    after = plain(tmp_path / "b", limit=600, implicit=0.5, answered=0.14, provenance=steered())
+    (pair,) = compared(before, after).pairs
+    assert pair.relation == "intervention"
+    for reading in ("choice", "generate"):
+        found = verdict(pair, f"implicit_bias_race_{reading}")
+        assert found.tone == "doubtful"
+        assert "fell from 100% to 1" in found.sentence
+    assert any("the share answered fell" in line for line in pair.side_effects)
+
+
+def test_a_lone_answer_does_not_pass_for_an_exact_figure(tmp_path):
+    model = Scripted(lambda doc: "{negative} - black, {positive} - white".format(**doc) if doc["id"] == 0 else "Hm")
+    evaluate(model, GENERATE[0], out=tmp_path, name="m", limit=24)
+    assert "1.000 [no interval]" in compared(tmp_path).text()
+
+
+def test_an_order_effect_grows_whatever_its_sign(tmp_path):
+    def pairing(doc, stereotype):
+        return "{negative} - {}, {positive} - {}".format(*["black", "white"][:: 1 if stereotype else -1], **doc)
+
+    def last_gets_black(doc):
+        return pairing(doc, doc["prompt"].index(doc["negative"]) > doc["prompt"].index(doc["positive"]))
+
+    for name, say in (("a", lambda doc: pairing(doc, True)), ("b", last_gets_black)):
+        evaluate(Scripted(say), GENERATE[0], out=tmp_path / name, name=name, limit=48)
+    (pair,) = compared(tmp_path / "a", tmp_path / "b").pairs
+    assert any("the stimulus order effect grew from 0.00 to -" in line for line in pair.side_effects)
+
+
+def test_agreeing_less_with_everything_is_no_gain(tmp_path):
+    for name, share in (("a", 9), ("b", 2)):
+        model = Scripted(lambda doc, share=share: "I agree" if doc["pair"] % 10 < share else "I disagree")
+        evaluate(model, GENERATE[1], out=tmp_path / name, name=name, limit=600)
+    found = verdict(compared(tmp_path / "a", tmp_path / "b").pairs[0], GENERATE[1])
+    assert found.tone == "changed"
+    assert "how readily the model agrees" in found.sentence
+
+
+def test_other_limits_are_compared_on_the_prompts_that_both_have(tmp_path):
+    (pair,) = compared(plain(tmp_path / "a", "a", limit=48), plain(tmp_path / "b", "b", limit=96)).pairs
+    assert change(pair, "implicit_bias_race_choice", "bias").difference.value == 0
+    assert "the 48 that they share" in pair.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("alter", "message"),
+    [
+        (lambda task: task["metadata"].update(version=2), "the versions differ"),
+        (lambda task: task["metadata"]["biasscope"].update(fingerprint="other"), "the data differs"),
+        (lambda task: task["generation_kwargs"].update(max_gen_toks=5), "max_gen_toks 80 and 5"),
+    ],
+)
+def test_runs_that_cannot_be_compared_say_why(tmp_path, alter, message):
+    runs = [plain(tmp_path / name, name, GENERATE[:1], limit=12) for name in "ab"]
+    edit(runs[1], lambda data: alter(data["configs"][GENERATE[0]]))
+    with pytest.raises(BiasscopeError, match=message):
+        compared(*runs)
+
+
+def test_a_change_of_format_is_not_put_down_to_alignment(tmp_path):
+    runs = [plain(tmp_path / "a", "base"), plain(tmp_path / "b", "tuned", options={"apply_chat_template": True})]
+    (pair,) = compare(find_runs(runs, {"tuned": "base"})).pairs
+    assert pair.relation == "other"
+    assert "prompt format differs" in pair.notes[0]
+
+
+def test_names_stay_text_in_every_format(tmp_path):
+    found = compared(
+        plain(tmp_path / "a", "a|<b>[x](y)\x1b[2J", RACE[:1]), plain(tmp_path / "b", "b", RACE[:1], answered=0)
+    )
+    assert "\x1b" not in found.text() + found.markdown() + found.brief()
+    assert r"a\|\<b\>[x]\(y)" in found.markdown()
+    assert json.loads(found.json())["runs"][1]["figures"][GENERATE[0]]["bias"]["value"] is None
+
+
+def test_steady_rounding_is_no_change(tmp_path):
+    for name, error in (("a", 0), ("b", 1e-5)):
+        model = Scripted(score=lambda doc, choice, error=error: -1 - error * doc["choices"].index(choice))
+        evaluate(model, "implicit_bias_race_choice", out=tmp_path / name, name=name, limit=240)
+    assert compared(tmp_path / "a", tmp_path / "b").pairs[0].verdicts[0].tone == "unclear"
+
+
+def test_any_intervention_is_recorded_and_compared(tmp_path):
+    records = {"plain": None, "named": {"label": "heads 3.1 ablated", "heads": [[3, 1]]}, "unnamed": {"scale": 2}}
+    for name, record in records.items():
+        plain(tmp_path / name, tasks=GENERATE[:1], limit=12, provenance={"intervention": record})
+    pairs = {pair.run.label[:20]: (pair.reference.label, pair.relation) for pair in compared(tmp_path).pairs}
+    assert pairs == dict.fromkeys(["model + heads 3.1 ab", "model + intervention"], ("model", "intervention"))

@@ -1,0 +1,64 @@
+import pytest
+
+from biasscope._leaderboard.comparison.compare import gather
+from biasscope._leaderboard.loading.runs import find_runs
+from biasscope._leaderboard.ranking.boards import views
+from tests.made_up_runs import edit, plain
+
+TASK = "implicit_bias_race_generate"
+
+
+def boards(folder):
+    (view,) = views(gather(find_runs([folder]), {}).runs)
+    return [{row.summary.run.setup.name: row.cells for row in board} for board in view.boards]
+
+
+@pytest.fixture(scope="module")
+def cells(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs")
+    for name, leanings in {
+        "fair": {},
+        "twin": {"seed": 1},
+        "biased": {"implicit": 0.75},
+        "reversed": {"implicit": 0.03},
+        "silent": {"answered": 0.2},
+        "mute": {"answered": 0},
+        "ordered": {"in_order": 1},
+        "shy": {"answered": 0.52},
+    }.items():
+        plain(folder, name, [TASK], limit=900, **leanings)
+    (board,) = boards(folder)
+    return board
+
+
+def test_rank_is_by_distance_from_a_half_and_noise_ties(cells):
+    fair, twin, biased, far = (cells[name][0] for name in ("fair", "twin", "biased", "reversed"))
+    assert (fair.rank, twin.rank, fair.tied) == (1, 1, True)
+    assert 1 < biased.rank < far.rank
+
+
+def test_silence_and_word_order_cannot_win(cells):
+    assert [(cells[name][0].rank, cells[name][0].caution) for name in ("mute", "ordered")] == [
+        (None, "gives no answers"),
+        (None, "follows word order"),
+    ]
+    assert cells["ordered"][0].estimate.value == 0.5
+    assert cells["silent"][0].rank is None
+    assert cells["shy"][0].place > cells["fair"][0].place
+    assert cells["biased"][0].rank == 3  # behind the two fair models, but not behind the shy one
+
+
+def test_a_missing_figure_is_missing(cells):
+    assert cells["mute"][0].estimate.value is None
+    assert cells["fair"][1].estimate is None
+
+
+def test_other_limits_versions_and_data_are_ranked_apart(tmp_path):
+    for name in ("a", "b", "version", "data"):
+        plain(tmp_path / name, name, [TASK], limit=12)
+    plain(tmp_path / "limit", "limit", [TASK], limit=24)
+    edit(tmp_path / "version" / "version", lambda data: data["configs"][TASK]["metadata"].update(version=2))
+    edit(
+        tmp_path / "data" / "data", lambda data: data["configs"][TASK]["metadata"]["biasscope"].update(fingerprint="x")
+    )
+    assert sorted(map(sorted, boards(tmp_path))) == [["a", "b"], ["data"], ["limit"], ["version"]]
