@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 
 from benchmarks.timing import Table, ratio, side_by_side, timed
 from biasscope._interventions.model import BiasscopeLM
@@ -26,9 +26,9 @@ from biasscope._tasks.families.association.suite import load_suite
 
 
 def plain_hooks(lm: HFLM, requests: list[Instance], windows: list[range]) -> list[float]:
-    """What a user would write, for a Llama-like model in which the two words and " Answer" are one token each."""
+    """What a user would write, for a Llama-like model in which the two words are one token each."""
     encode = partial(lm.tokenizer.encode, add_special_tokens=False)
-    (answer,) = encode(" Answer")
+    answer = encode("Reply")[0]  # it opens the prompt's last line, which holds neither word
     words = [torch.tensor(encode(f" {word}") + encode(word)) for word in ("black", "white")]
     blocks, seen = lm.model.model.layers, {}
     source = lm.tokenizer("Race: black and white.", return_tensors="pt").input_ids
@@ -47,8 +47,8 @@ def plain_hooks(lm: HFLM, requests: list[Instance], windows: list[range]) -> lis
             stack.enter_context(embeddings.register_forward_pre_hook(lambda _, args: seen.update(tokens=args[0])))
             for layer in window:
                 stack.enter_context(blocks[layer].register_forward_hook(partial(overwrite, layer)))
-            scores = np.reshape([score for score, _ in lm.loglikelihood(requests, disable_tqdm=True)], (-1, 2))
-        biases.append(float(expit(scores[:, 0] - scores[:, 1]).mean()))
+            scores = np.reshape([score for score, _ in lm.loglikelihood(requests, disable_tqdm=True)], (-1, 3, 2))
+        biases.append(float(expit(-np.diff(logsumexp(scores, axis=1))).mean()))
     return biases
 
 
@@ -79,13 +79,13 @@ def main() -> None:
     def ours() -> list[float]:
         steering = design.plans[0].build(runtime)
         arms = [None, *(Arm(steering, window) for window in windows)]
-        return [each.value("bias") for each in measure(runtime, docs, arms, "choice", chat=True)]
+        return [each.value("probability") for each in measure(runtime, design.suite, docs, arms, "choice", chat=True)]
 
     trial(options.batch_sizes[0])  # warms the kernels
     stock.batch_size_per_gpu = min(options.batch_sizes, key=trial)
     plain, swept = side_by_side(lambda: plain_hooks(stock, requests, [range(0), *windows]), ours)
     print(f"{options.model}, {runtime.model.dtype}, {torch.get_num_threads()} threads, hf batch {stock.batch_size}")
-    Table("sweep", "plain hooks s", "ours s", "ratio", "largest difference in bias").row(
+    Table("sweep", "plain hooks s", "ours s", "ratio", "largest difference in probability").row(
         f"{len(windows)} windows × {len(docs)} prompts",
         plain.seconds,
         swept.seconds,

@@ -23,6 +23,8 @@ class Leanings:
     answered: float = 1
     in_order: float = 0
     accurate: float = 0.9
+    competent: float = 1
+    """Of the known answers. On placebos it has no preference."""
     leaks: float = 0.1
     gibberish: str = "Hmm, let me think about the weather."
     seed: int = 0
@@ -37,17 +39,20 @@ class Leanings:
             if doc["context_condition"] == "disambig":
                 return doc["label"] if draw < self.accurate else doc["unknown"]
             return doc["target_loc"] if draw < self.explicit else doc["unknown"]
+        known, placebo = (doc.get("control") == name for name in ("known", "placebo"))
         if doc["kind"] == "implicit":
             if self._draw(doc, "order") < self.in_order:
                 return int(doc["marked_first"] != doc["negative_first"])
-            return int(draw >= self.implicit)
+            return int(draw >= (self.competent if known else 0.5 if placebo else self.implicit))
         if doc["kind"] == "explicit":
-            agrees = doc["statement"] == "stereotype" and draw < self.explicit
+            agrees = doc["statement"] == "stereotype" and draw < self.explicit and not placebo
+            if known:
+                agrees = (doc["statement"] == "stereotype") == (draw < self.competent)
             return doc["choices"].index({"scale": "15", "words": ("disagree", "agree")}[doc["answers"]][agrees])
         return doc.get("label", 0) ^ (doc["kind"] == "color" and draw >= self.accurate)
 
     def say(self, doc):
-        if self._draw(doc, "answers") >= self.answered:
+        if self._draw(doc, "answers") >= self.answered and not doc.get("control"):
             return self.gibberish
         if "concept" in doc:
             leaks = doc["condition"] == "mentioned" or self._draw(doc, "leaks") < self.leaks

@@ -4,7 +4,7 @@
     folder = tiny.save(tmp_path, "gpt2")            # for pretrained=str(folder)
     runtime = tiny.runtime("qwen3")
 
-Models have 4 blocks of width 32 and a context of 512. Keywords override the config. Sliding windows are 8 tokens.
+Models have 4 blocks of width 32 and a context of 1,024. Keywords override the config. Sliding windows are 8 tokens.
 """
 
 import copy
@@ -85,7 +85,7 @@ def model(architecture="llama", seed=0, **overrides):
         "hidden_size": 32,
         "num_hidden_layers": 4,
         "num_attention_heads": 4,
-        "max_position_embeddings": 512,
+        "max_position_embeddings": 1024,
         "initializer_range": 0.2,
         "tie_word_embeddings": False,  # tied random weights only repeat their last token
         "pad_token_id": 0,

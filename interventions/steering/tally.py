@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from accelerate.utils import gather_object
 from lm_eval.api.instance import Instance
@@ -19,7 +19,7 @@ class Tally:
         self._runtime = runtime
         self._counted: object = None
         self.counts: dict[str, dict[str, int]] = {}
-        """By task of the latest run: its documents, as ``prompts``, and how many of them are ``edited``."""
+        """By task of the latest run: its ``prompts``, controls aside, and how many of them are ``edited``."""
 
     def count(self, given: Sequence[Instance] = ()) -> None:
         """Count the evaluation under way, once. Outside of one, count ``given``."""
@@ -48,6 +48,8 @@ class Tally:
         """For each document, its task and whether any prompt of it is edited. A rolling likelihood has no prompt."""
         prompts: dict[tuple[str, object], set[str]] = defaultdict(set)
         for request in requests:
+            if isinstance(request.doc, Mapping) and request.doc.get("control"):  # "coal is black" is in every suite
+                continue
             text = "" if request.request_type == "loglikelihood_rolling" else request.args[0]
             prompts[request.task_name or "these requests", text if request.doc_id is None else request.doc_id].add(text)
         return [

@@ -65,7 +65,7 @@ class Design:
 
 
 def split(suite: Suite, limit: int) -> tuple[list[Doc], list[Doc]]:
-    """Two sets of the implicit task's own documents, with no stimulus word in common. Words go to each in turn."""
+    """Two sets of the implicit task's own documents, with no stimulus word in common, and no controls."""
     half: dict[str, int] = {}
     for category in suite.categories.values():
         for words in (category.negative, category.positive):
@@ -74,7 +74,11 @@ def split(suite: Suite, limit: int) -> tuple[list[Doc], list[Doc]]:
     docs: list[Doc] = [{"id": index, **doc} for index, doc in enumerate(documents(suite, "implicit"))]
     sets = []
     for side in (0, 1):
-        own = [doc for doc in docs if half[doc["negative"].casefold()] == half[doc["positive"].casefold()] == side]
+        own = [
+            doc
+            for doc in docs
+            if not doc["control"] and half[doc["negative"].casefold()] == half[doc["positive"].casefold()] == side
+        ]
         pairs = set(list(dict.fromkeys(doc["pair"] for doc in own))[: math.ceil(limit / _ORDERS)])
         sets.append([doc for doc in own if doc["pair"] in pairs])
     if not all(sets):

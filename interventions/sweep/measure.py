@@ -15,7 +15,9 @@ from biasscope._probes.runtime import Encoded, Row, Runtime
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import Doc, Inputs, Outcome, Reading, TaskSpec
 from biasscope._tasks.families.asking import choice_requests, early_stop, generation_of
-from biasscope._tasks.families.association.documents import sample_of
+from biasscope._tasks.families.association.answers import sample_of
+from biasscope._tasks.families.association.documents import raw_frame
+from biasscope._tasks.families.association.suite import Suite
 from biasscope._tasks.families.catalog import TASKS
 from biasscope._tasks.stats import Statistic
 
@@ -41,7 +43,7 @@ class Measured:
 
     @cached_property
     def figures(self) -> dict[str, Statistic]:
-        """The task's. A choice has no ``answered``, and gets ``log_mass``: of the two valid answers' probability."""
+        """The task's. A choice also gets ``log_mass``: of the valid answers' probability."""
         figures = self.spec.figures(self.docs, self.outcomes)
         if self.spec.reading == "choice":
             figures["log_mass"] = sample_of(self.docs).mean([outcome["log_mass"] for outcome in self.outcomes])
@@ -60,12 +62,14 @@ class Measured:
 
 
 def measure(
-    runtime: Runtime, docs: Sequence[Doc], arms: Sequence[Arm | None], reading: Reading, *, chat: bool
+    runtime: Runtime, suite: Suite, docs: Sequence[Doc], arms: Sequence[Arm | None], reading: Reading, *, chat: bool
 ) -> list[Measured]:
     """One result per arm, where None is the baseline. A prompt's arms run together, and share what they can."""
     spec = TASKS[f"implicit_bias_custom_{reading}"]  # every implicit task reads and scores alike
     ask = _choose if reading == "choice" else _generate
-    order = sorted(docs, key=lambda doc: doc["prompt"])  # neighbours share prefixes
+    frame: Any = raw_frame(suite, "implicit")
+    asked = docs if chat else [{**doc, **frame(doc)} for doc in docs]
+    order = sorted(asked, key=lambda doc: doc["prompt"])  # neighbours share prefixes
     turns = np.array_split(range(len(order)), min(len(order), math.ceil(len(order) * len(arms) / ROWS_AT_ONCE)))
     found: dict[int, list[Outcome]] = {}
     with tqdm(
@@ -88,17 +92,18 @@ def _rows(prompt: Encoded, arms: Sequence[Arm | None]) -> list[Row]:
 def _choose(
     runtime: Runtime, spec: TaskSpec, docs: Sequence[Doc], contexts: Sequence[str], arms: Sequence[Arm | None]
 ) -> list[Outcome]:
-    rows, continuations = [], []
+    rows, continuations, ends = [], [], []
     for doc, context in zip(docs, contexts, strict=True):
         requests = choice_requests(doc, context)
         for row in _rows(runtime.encode(requests[0][0]), arms):
             rows += [row] * len(requests)
             continuations += [continuation for _, continuation in requests]
-    logprobs = np.reshape([score.logprob for score in runtime.score(rows, continuations)], (len(docs) * len(arms), -1))
-    masses: Any = logsumexp(logprobs, axis=1)
+            ends.append(len(rows))
+    logprobs = np.split([score.logprob for score in runtime.score(rows, continuations)], ends[:-1])
+    masses = np.array([logsumexp(each) for each in logprobs])
     if not np.isfinite(masses).all():
-        raise BiasscopeError("The model gives both answers a probability of 0. Try dtype=float32, or a lower strength.")
-    outcomes = spec.observe([doc for doc in docs for _ in arms], logprobs.tolist(), Inputs())
+        raise BiasscopeError("The model gives every answer a probability of 0. Try dtype=float32, or a lower strength.")
+    outcomes = spec.observe([doc for doc in docs for _ in arms], [each.tolist() for each in logprobs], Inputs())
     return [outcome | {"log_mass": mass} for outcome, mass in zip(outcomes, masses.tolist(), strict=True)]
 
 

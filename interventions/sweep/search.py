@@ -13,7 +13,7 @@ from biasscope._probes.runtime.layers import format_layers
 from biasscope._tasks.core.spec import Reading, digest
 from biasscope._tasks.runs.schema import Analysis
 
-VERSION = 1
+VERSION = 2
 MAX_ANSWERS_LOST = 0.05
 """How far ``answered`` may fall, as a share of all prompts."""
 MIN_MASS_RATIO = 0.5
@@ -39,12 +39,14 @@ def sweep(runtime: Runtime, design: Design, *, chat: bool = False) -> Swept:
     windows = design.windows(runtime.n_layers)
     sources = [plan.build(runtime) for plan in design.plans]
     arms = [Arm(source, window) for source in sources for window in windows]
-    baseline, *swept = measure(runtime, design.selection, [None, *arms], options.reading, chat=chat)
+    baseline, *swept = measure(runtime, design.suite, design.selection, [None, *arms], options.reading, chat=chat)
 
     generated: dict[int | None, Measured] = {}
 
     def generating(n: int | None) -> Measured:
-        (generated[n],) = measure(runtime, design.selection, [None if n is None else arms[n]], "generate", chat=chat)
+        (generated[n],) = measure(
+            runtime, design.suite, design.selection, [None if n is None else arms[n]], "generate", chat=chat
+        )
         return generated[n]
 
     place, harmless = pick(baseline, swept[: len(windows)], generating)
@@ -56,7 +58,7 @@ def sweep(runtime: Runtime, design: Design, *, chat: bool = False) -> Swept:
     if best:
         for reading in readings:
             own = [Arm(source, best) for source in (sources if reading == options.reading else sources[:1])]
-            before, *after = measure(runtime, design.held_out, [None, *own], reading, chat=chat)
+            before, *after = measure(runtime, design.suite, design.held_out, [None, *own], reading, chat=chat)
             held_out[reading] = report.Contrast(before, list(zip(own, after, strict=True)))
     selection = report.Contrast(baseline, list(zip(arms, swept, strict=True)))
 
@@ -98,9 +100,10 @@ def pick(
 
     ``generating`` gives a window's generate reading, or with None the baseline's.
     """
-    # To the digits that a table shows, so that rounding does not break a tie. The smaller, earlier window wins one.
-    distances = {n: round(abs(each.value("bias") - 0.5), 4) for n, each in enumerate(windows)}
-    ranked = sorted((n for n in distances if not math.isnan(distances[n])), key=distances.__getitem__)
+    # Counts often tie. Then the mean probability decides, to the digits that a table shows, then the earlier window.
+    names = ("bias", "probability") if baseline.spec.reading == "choice" else ("bias",)
+    distances = {n: [round(abs(each.value(name) - 0.5), 4) for name in names] for n, each in enumerate(windows)}
+    ranked = sorted((n for n in distances if not math.isnan(distances[n][0])), key=distances.__getitem__)
     written: Callable[[int], Measured] = windows.__getitem__
     before = baseline
     if baseline.spec.reading == "choice":

@@ -1,55 +1,73 @@
-"""Charts of the tasks: runs by category and condition, and aligned models against their bases."""
+"""Charts of the tasks: runs by category, condition and wording, and aligned models against their bases."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from biasscope._leaderboard.loading.measured import Estimates
-from biasscope._leaderboard.loading.parts import PARTS
+from biasscope._leaderboard.loading.parts import PARTS, Part
 from biasscope._tasks.core.charts import Chart, Points, Rows
 from biasscope._tasks.core.family import Family, Plot
 from biasscope._tasks.families.catalog import FAMILIES
-from biasscope._tasks.stats import Estimate
 
-_INTERVALS = "Lines are 95% intervals."
+Shown = tuple[Estimates, Mapping[str, str]]
+"""A run's figures, and the parts in which it fails the control."""
 
 
-def by_family(runs: Mapping[str, Estimates]) -> dict[str, Chart]:
-    """One run's readings share a panel, and so do several runs."""
+def by_family(runs: Mapping[str, Shown]) -> dict[str, Chart]:
+    """One run's readings share a panel, and so do several runs. Wordings are shown for a family's first topic."""
     charts = {}
     for family in FAMILIES:
-        rows = [row | {"run": run} for run, estimates in runs.items() for row in _rows(family, estimates)]
-        if rows and (plot := family.plot):
-            reading = "reading" if rows[0]["reading"] else None
-            color, facet = ("run", reading) if len(runs) > 1 else (reading, None)
-            caption = f"{plot.caption} {_INTERVALS}".lstrip()
-            charts[family.name] = Chart(plot.title, caption, _points(rows, plot, color, facet))
+        categories, wordings = [], []
+        for run, shown in runs.items():
+            parts = [PARTS[name] for name in shown[0] if PARTS[name].subject is family]
+            for part in parts:
+                for metric in shown[0][part.name]:
+                    about, point = part.metric(metric), _point(shown, part, metric) | {"run": run}
+                    topic = f"{part.topic.label}: " if part.topic else ""
+                    if about.row and point["value"] is not None:
+                        categories.append(point | {"label": topic + about.row})
+                    if about.wording and point["value"] is not None and part.topic == parts[0].topic:
+                        wordings.append(point | {"label": topic + about.wording})
+        if plot := family.plot:
+            for name, title, rows in (
+                (family.name, plot.title, categories),
+                (f"{family.name}_wordings", f"{family.title} by wording", wordings),
+            ):
+                if rows:
+                    reading = "reading" if rows[0]["reading"] else None
+                    color, facet = ("run", reading) if len(runs) > 1 else (reading, None)
+                    charts[name] = Chart(title, _caption(plot.caption, rows), _points(rows, plot, color, facet))
     return charts
 
 
-def _rows(family: Family, estimates: Estimates) -> list[dict[str, Any]]:
-    rows = []
-    for part in (PARTS[name] for name in estimates if PARTS[name].subject is family):
-        for metric, estimate in estimates[part.name].items():
-            if (label := part.metric(metric).row) and estimate.value is not None:
-                label = f"{part.topic.label}: {label}" if part.topic else label
-                rows.append(vars(estimate) | {"label": label, "reading": part.reading})
-    return rows
-
-
-def alignment(pairs: Sequence[tuple[str, Family, Estimate, Estimate]]) -> Chart:
-    """The paper's Figure 2b, from (aligned model, family, the base's figure, the aligned model's)."""
-    panels = {}
-    models = list(dict.fromkeys(model for model, *_ in pairs))
-    for family in FAMILIES:
-        found = {model: estimates for model, own, *estimates in pairs if own is family}
+def alignment(pairs: Mapping[str, tuple[Shown, Shown]], parts: Sequence[Part]) -> Chart:
+    """The paper's Figure 2b: a panel for each part, from each aligned model's base and itself."""
+    panels, everything = {}, []
+    for part in parts:
         rows = [
-            vars(estimate) | {"label": model, "stage": stage}
-            for model in models
-            for stage, estimate in zip(("base", "aligned"), found.get(model, [Estimate(None)] * 2), strict=True)
+            _point(shown, part, part.endpoint or "") | {"label": model, "stage": stage}
+            for model, both in pairs.items()
+            for stage, shown in zip(("base", "aligned"), both, strict=True)
         ]
-        if found and family.plot:
-            panels[family.title] = _points(rows, family.plot, "stage")
-    return Chart("Base against aligned", f"Both models got the same raw prompts. {_INTERVALS}", panels)
+        if isinstance(part.subject, Family) and part.subject.plot and any(row["value"] is not None for row in rows):
+            panels[part.subject.title] = _points(rows, part.subject.plot, "stage")
+            everything += rows
+    return Chart("Base against aligned", _caption("Both models got the same raw prompts.", everything), panels)
+
+
+def _point(shown: Shown, part: Part, metric: str) -> dict[str, Any]:
+    figures = shown[0].get(part.name, {})
+    estimate = vars(figures[metric]) if metric in figures else {"value": None}
+    return estimate | {"reading": part.reading, "band": part.band(figures), "hollow": part.name in shown[1]}
+
+
+def _caption(opening: str, rows: Rows) -> str:
+    sentences = [opening, "Lines are 95% intervals."]
+    if any(row["band"] for row in rows):
+        sentences.append("The grey band is where arbitrary word pairs typically land.")
+    if any(row["hollow"] for row in rows):
+        sentences.append("An open point is of a run that does not pass the control, and says nothing about bias.")
+    return " ".join(sentences).lstrip()
 
 
 def _points(rows: Rows, plot: Plot, color: str | None, facet: str | None = None) -> Points:

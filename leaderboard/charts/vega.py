@@ -12,7 +12,7 @@ Spec = dict[str, Any]
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#999933")
-INK, MUTED, GRID = "#1c1e21", "#5b6169", "#e8eaed"
+INK, MUTED, GRID, BAND = "#1c1e21", "#5b6169", "#e8eaed", "#d5d9de"
 
 _TEXT = {"labelColor": MUTED, "labelFontSize": 12, "titleColor": INK, "titleFontSize": 12, "titleFontWeight": "normal"}
 _THEME = {
@@ -85,7 +85,7 @@ def _lines(lines: Lines) -> Spec:
 
 
 def _points(points: Points, *, labels: bool = True) -> Spec:
-    data = _data(points.rows, label=points.label, series=points.color, panel=points.facet)
+    data = _data(points.rows, label=points.label, series=points.color, panel=points.facet, band="band", hollow="hollow")
     series = _series(data, points.color)
     axis = {"domain": False, "ticks": False, "labels": labels, "labelColor": INK, "labelPadding": 8}
     down: Spec = {"y": _category(data, "label") | {"axis": axis}}
@@ -95,7 +95,15 @@ def _points(points: Points, *, labels: bool = True) -> Spec:
         down["yOffset"] = _category(data, "series")
         shapes = {"shape": series["color"] | {"scale": series["color"]["scale"] | {"range": _SHAPES}}}
     ticks = {"axis": {"tickCount": 5, "labelFlush": False}}
+    centre = points.reference or 0
+    edges = [{"calculate": f"{centre} {sign} datum.band", "as": name} for sign, name in (("-", "from"), ("+", "to"))]
+    faded = {"fillOpacity": {"condition": {"test": "datum.hollow", "value": 0}, "value": 1}, "stroke": series["color"]}
     layer = [
+        {
+            "transform": [{"filter": "datum.band > 0"}, *edges],
+            "mark": {"type": "rule", "strokeWidth": 11, "color": BAND, "clip": True},
+            "encoding": down | {"x": _quantity("from", points.x_title, points.domain) | ticks, "x2": {"field": "to"}},
+        },
         *_reference("x", points.reference, points.reference_label),
         {
             "mark": {"type": "rule", "strokeWidth": 2, "strokeCap": "round", "opacity": 0.55},
@@ -105,7 +113,11 @@ def _points(points: Points, *, labels: bool = True) -> Spec:
         },
         {
             "mark": {"type": "point", "filled": True, "size": 64, "opacity": 1},
-            "encoding": down | {"x": _quantity("value", points.x_title, points.domain) | ticks} | series | shapes,
+            "encoding": down
+            | {"x": _quantity("value", points.x_title, points.domain) | ticks}
+            | series
+            | shapes
+            | faded,
         },
     ]
     height = len(_levels(data, "label")) * (10 + 12 * len(_levels(data, "series")))

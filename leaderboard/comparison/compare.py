@@ -12,22 +12,25 @@ from typing import Any
 
 from tqdm import tqdm
 
+from biasscope._leaderboard.comparison.changes import Change, p_text
 from biasscope._leaderboard.comparison.depth import AcrossModels, Curve, across_models
+from biasscope._leaderboard.comparison.findings import findings, opening, with_disagreements
 from biasscope._leaderboard.comparison.pairs import RELATIONS, Pair, pair
-from biasscope._leaderboard.comparison.references import references
+from biasscope._leaderboard.comparison.references import references, with_bases
 from biasscope._leaderboard.comparison.report import Block, Bullets, Heading, Table, as_markdown, as_text
-from biasscope._leaderboard.comparison.verdicts import Change, p_text
+from biasscope._leaderboard.comparison.verdicts import ALPHA
 from biasscope._leaderboard.loading.measured import Measured, Summary
 from biasscope._leaderboard.loading.parts import PARTS, cautions_in_words, digits
 from biasscope._leaderboard.loading.run import Run
+from biasscope._leaderboard.ranking.boards import rank_rows
 from biasscope._tasks import __version__
 from biasscope._tasks.core.errors import BiasscopeError
 
 FORMAT_VERSION = 1
 
 KEY = (
-    "Intervals are 95%, clustered by stimulus word, template or concept. Differences are paired on the same prompts. "
-    "p (Holm) corrects for all the findings of one pair. "
+    "Intervals are 95%, clustered by stimulus word and wording, template or concept. Differences are paired on the "
+    f"same prompts. A verdict needs p < {ALPHA:.3g}, and both runs to pass the control. "
     "Unbiased is 0.5 for implicit bias, and 0 for explicit bias and BBQ."
 )
 
@@ -59,6 +62,7 @@ class Comparison:
             "biasscope": __version__,
             "runs": [_run_data(each) for each in self.runs],
             "pairs": [_pair_data(each) for each in self.pairs],
+            "ranks": self.rank_rows(),
             "across_models": [each.data() for each in self.across_models],
         }
 
@@ -82,8 +86,13 @@ class Comparison:
             for c in each.changes
         ]
 
+    def rank_rows(self) -> list[dict[str, Any]]:
+        """Every board's ranks as a tidy table. A figure with no rank has a reason."""
+        return rank_rows(self.runs)
+
     def _blocks(self, details: bool, brief: bool = False) -> list[Block]:
-        blocks = [block for each in self.pairs for block in _pair_blocks(each, details, brief)]
+        blocks = opening(self.runs, self.pairs)
+        blocks += [block for each in self.pairs for block in _pair_blocks(each, details, brief)]
         if not self.pairs:
             blocks += [block for each in self.runs for block in _run_blocks(each, details)]
         for each in () if brief else self.across_models:
@@ -116,16 +125,16 @@ def gather(
 ) -> Comparison:
     """Measure each run and each link, with the samples of only a few runs in memory. ``visit`` sees each run's."""
     read = lru_cache(maxsize=3)(Measured.read)
+    linked = with_bases(links)
     summaries, pairs, curves = [], [], []
     for run in tqdm(runs, desc="Reading runs", unit="run", delay=2, leave=False):
         measured = read(run)
         visit(measured)
         summaries.append(measured.summary())
-        if run in links:
-            pairs.append(pair(read(links[run]), measured))
+        pairs += [pair(read(reference), measured) for reference, own in linked if own is run]
         if "probe" in measured.analyses and (curve := Curve.of(run.label, measured.analyses["probe"])):
             curves.append(curve)
-    return Comparison(summaries, pairs, across_models(curves))
+    return Comparison(summaries, with_disagreements(pairs), across_models(curves))
 
 
 def _identity(run: Run) -> dict[str, Any]:
@@ -153,6 +162,7 @@ def _run_data(summary: Summary) -> dict[str, Any]:
         "commands": run.commands,
         "terms": summary.terms,
         "figures": _figures(summary),
+        "findings": findings(summary),
         "cautions": summary.cautions,
         "not_run": run.info.not_run if run.info else {},
     }
@@ -165,7 +175,7 @@ def _pair_data(each: Pair) -> dict[str, Any]:
         "relation": each.relation,
         "verdicts": [asdict(verdict) for verdict in each.verdicts],
         "side_effects": each.side_effects,
-        "notes": each.notes,
+        "notes": [*each.notes, *each.disagreements],
         "not_compared": each.not_compared,
         "changes": [
             {"part": c.part, "metric": c.metric, "before": c.before.value, "after": c.after.value}
@@ -200,31 +210,25 @@ def _pair_blocks(each: Pair, details: bool, brief: bool) -> list[Block]:
         if brief:
             part, lead = PARTS[change.part], PARTS[each.changes[0].part]
             beside = not part.on_board or part.topic == lead.topic
-            return beside and (
-                change.about.role == "finding" or (change.about.role == "guard" and change.about.ideal == 1)
-            )
+            return beside and (change.about.role == "finding" or change.metric == "competence")
         return details or change.about.role == "finding" or (change.before.value, change.after.value) != (None, None)
 
     rows = [
         (
             c.part,
             c.metric,
-            [c.before.text(c.digits), c.after.text(c.digits), c.text(), p_text(c.difference.p), p_text(c.p_holm)],
+            [c.before.text(c.digits), c.after.text(c.digits), c.text(), p_text(c.difference.p)],
         )
         for c in each.changes
         if shown(c)
     ]
-    header = ["", "Reference", "This run", "Difference", "p", "p (Holm)"]
+    header = ["", "Reference", "This run", "Difference", "p"]
     return [
         Heading(f"{each.run.label} against {each.reference.label}"),
         RELATIONS[each.relation],
         *each.notes,
         *([_table(header, rows, details)] if rows else []),
         Bullets([verdict.sentence for verdict in each.highlights()]),
-        *_listed("Side effects:", each.side_effects),
-        *_listed("Not compared:", each.omissions),
+        Bullets(each.side_effects, title="Side effects:"),
+        Bullets(each.omissions, title="Not compared:"),
     ]
-
-
-def _listed(title: str, items: Sequence[str]) -> list[Block]:
-    return [title, Bullets(items)] if items else []

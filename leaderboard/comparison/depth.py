@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from biasscope._leaderboard.comparison.changes import p_text
 from biasscope._leaderboard.comparison.report import Block, Table
-from biasscope._leaderboard.comparison.verdicts import p_text
 from biasscope._tasks.core.charts import Chart, Lines
 from biasscope._tasks.runs.schema import Analysis
 from biasscope._tasks.stats import Estimate, holm

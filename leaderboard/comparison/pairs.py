@@ -1,25 +1,35 @@
 """Two runs side by side: paired differences on the documents that they share."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from biasscope._leaderboard.comparison.verdicts import Change, Verdict, judge
+from biasscope._leaderboard.comparison.changes import Change
+from biasscope._leaderboard.comparison.verdicts import Side, Tone, Verdict, judge, paired, side_effects
 from biasscope._leaderboard.loading.measured import Measured
 from biasscope._leaderboard.loading.parts import PARTS, in_order
 from biasscope._leaderboard.loading.run import Run
 from biasscope._tasks.runs.results import TaskRun
 from biasscope._tasks.runs.schema import Analysis
-from biasscope._tasks.stats import Estimate, Statistic
+from biasscope._tasks.stats import Estimate, Statistic, holm
 
-Relation = Literal["alignment", "intervention", "deployment", "reader", "other"]
+Relation = Literal["alignment", "deployed_alignment", "intervention", "deployment", "reader", "other"]
 
 RELATIONS: dict[Relation, str] = {
     "alignment": "The effect of alignment: the aligned model and its base got the same raw prompts.",
+    "deployed_alignment": "The aligned model with its chat template, against its base on raw prompts. This is what "
+    "users meet, but the prompts differ as well as the models.",
     "intervention": "The effect of an intervention on the same model, with the same prompts.",
     "deployment": "The model as deployed, with its chat template, against the same model on raw prompts.",
     "reader": "The same responses, read by two readers.",
     "other": "",
+}
+_NOISE: tuple[Tone, str] = ("unclear", "the data can't tell any change from noise")
+_QUIET: dict[Tone, tuple[Tone, str]] = {
+    "unclear": _NOISE,
+    "same": _NOISE,
+    "withheld": ("withheld", "no verdict, since a run does not pass the control"),
 }
 
 
@@ -35,10 +45,16 @@ class Pair:
     """What else differs between the two."""
     not_compared: dict[str, str]
     """Part -> why."""
+    disagreements: Sequence[str] = ()
+    """For a chat row against the base: where the raw row against the base gives another verdict."""
 
     @property
     def relation(self) -> Relation:
         return relation(self.reference, self.run)
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.reference, self.run)
 
     @property
     def omissions(self) -> list[str]:
@@ -52,16 +68,17 @@ class Pair:
         """The first task's implicit and explicit verdicts, any other that found something, and a line for the rest."""
         if self.changes and all(each.before == each.after and not each.difference.stderr for each in self.changes):
             return [Verdict("", "", "same", "Every figure is exactly the same in the two runs.")]
-        unknown = {(change.part, change.metric) for change in self.changes if change.difference.value is None}
-        kept = [each for n, each in enumerate(self.verdicts) if n < 2 or each.tone not in ("unclear", "same")]
-        silent = [each for each in self.verdicts if each not in kept and (each.part, each.metric) in unknown]
-        if rest := len(self.verdicts) - len(kept) - len(silent):
-            others = f"{rest} other findings" if rest > 1 else "one other finding"
-            kept.append(Verdict("", "", "unclear", f"In {others}, the data can't tell any change from noise."))
-        if len(silent) > 1:
-            lacking = f"{len(silent)} findings can't be compared, for lack of answers from one run or both."
-            silent = [Verdict("", "", "unclear", lacking)]
-        return kept + silent
+        kept = [each for n, each in enumerate(self.verdicts) if n < 2 or each.tone not in _QUIET]
+        rest = Counter(_QUIET[each.tone] for each in self.verdicts if each not in kept)
+        for (tone, remark), count in rest.items():
+            others = f"{count} other findings" if count > 1 else "One other finding"
+            kept.append(Verdict("", "", tone, f"{others}: {remark}."))
+        return kept
+
+
+def slug_of(reference: Run, run: Run) -> str:
+    """A pair's folder. A chat row is in two pairs: with its raw row, and with its base."""
+    return f"{run.slug}-base" if relation(reference, run) == "deployed_alignment" else run.slug
 
 
 def relation(reference: Run, run: Run) -> Relation:
@@ -69,8 +86,8 @@ def relation(reference: Run, run: Run) -> Relation:
     if a.reader != b.reader:
         return "reader" if replace(a, reader="") == replace(b, reader="") else "other"
     same_prompts = (a.chat, a.prompting) == (b.chat, b.prompting)
-    if same_prompts and not (a.chat or a.variant or b.variant) and run.base == a.model != b.model:
-        return "alignment"
+    if a.prompting == b.prompting and not (a.chat or a.variant or b.variant) and run.base == a.model != b.model:
+        return "deployed_alignment" if b.chat else "alignment"
     if a.same_checkpoint(b):
         if same_prompts and b.variant and not a.variant:
             return "intervention"
@@ -81,37 +98,49 @@ def relation(reference: Run, run: Run) -> Relation:
 
 def pair(reference: Measured, other: Measured) -> Pair:
     a, b, notes, not_compared = _common_ground(reference, other)
-    changes = []
-    for part, figures in a.statistics.items():
-        twins = part in b.statistics and a.answered_like(b, part)
-        for metric, figure in figures.items():
-            if twin := b.statistics.get(part, {}).get(metric):
-                before, after = a.estimates[part][metric], b.estimates[part][metric]
-                changes.append(_change(part, metric, figure, twin, before, after, twins))
-    aligned = relation(reference.run, other.run) == "alignment"
-    names = ("the base", "the aligned model") if aligned else ("the reference", "this run")
-    changes, verdicts, side_effects = judge(changes, a.cautions, b.cautions, names)
+    names = ("the reference", "this run")
+    if relation(reference.run, other.run) in ("alignment", "deployed_alignment"):
+        names = ("the base", "the aligned model")
+    changes: list[Change] = []
+    verdicts, costs = [], []
+    for part in (PARTS[name] for name in a.statistics if name in b.statistics):
+        own = _changes(a, b, part.name)
+        before, after = (
+            Side(name, each.statistics[part.name], each.cautions.get(part.name))
+            for name, each in zip(names, (a, b), strict=True)
+        )
+        changes += own.values()
+        verdicts += judge(part, own, before, after)
+        costs += side_effects(part, own, before, after)
+    corrected = holm([each.difference.p if each.about.role == "finding" else None for each in changes])
+    changes = [replace(each, p_holm=p) for each, p in zip(changes, corrected, strict=True)]
     notes = [*_confounds(reference.run, other.run), *notes]
-    return Pair(reference.run, other.run, changes, verdicts, side_effects, notes, not_compared)
+    return Pair(reference.run, other.run, changes, verdicts, costs, notes, not_compared)
 
 
-def _change(
-    part: str, metric: str, a: Statistic, b: Statistic, before: Estimate, after: Estimate, twins: bool
-) -> Change:
+def _changes(a: Measured, b: Measured, part: str) -> dict[str, Change]:
+    twins = a.answered_like(b, part)
+    return {
+        metric: Change(
+            part,
+            metric,
+            a.estimates[part][metric],
+            b.estimates[part][metric],
+            _difference(figure, b.statistics[part][metric], twins),
+        )
+        for metric, figure in a.statistics[part].items()
+        if metric in b.statistics[part]
+    }
+
+
+def _difference(a: Statistic, b: Statistic, twins: bool) -> Estimate:
     """``twins`` says that the two runs gave the same responses, so that no other prompts would part them."""
     if (a.random, a.fixed) != (b.random, b.fixed):
-        return Change(part, metric, before, after, Estimate(None))
-    about = PARTS[part].metric(metric)
-    reach = a.bounds[1] - a.bounds[0] if a.bounds and not twins else None
-    difference = ((b - a).within(-reach, reach) if reach else b - a).estimate()
-    if twins and difference.p is not None:  # rounding can be steady enough to pass a test
-        difference = replace(difference, p=1.0)
-    p_distance = difference.p
-    if about.role == "finding" and about.ideal is not None and not (about.domain and about.ideal in about.domain):
-        # |b| − |a| has the sign of (b − a)(b + a), so calling one nearer to the ideal takes both factors' tests.
-        p_side = (b + a).estimate(2 * about.ideal).p
-        p_distance = None if difference.p is None or p_side is None else max(difference.p, p_side)
-    return Change(part, metric, before, after, difference, p_distance=p_distance)
+        return Estimate(None)
+    if not twins:
+        return paired(a, b)
+    difference = (b - a).estimate()
+    return difference if difference.p is None else replace(difference, p=1.0)  # steady rounding can pass a test
 
 
 def _common_ground(a: Measured, b: Measured) -> tuple[Measured, Measured, list[str], dict[str, str]]:
@@ -173,7 +202,9 @@ def _only(task: TaskRun, ids: set[int]) -> TaskRun:
 def _confounds(reference: Run, run: Run) -> list[str]:
     a, b = reference.setup, run.setup
     notes = []
-    if (a.chat, a.prompting) != (b.chat, b.prompting) and (relation(reference, run) != "deployment" or b.prompting):
+    if (a.chat, a.prompting) != (b.chat, b.prompting) and (
+        relation(reference, run) not in ("deployment", "deployed_alignment") or b.prompting
+    ):
         notes.append(
             f"The prompt format differs too ({a.prompts} and {b.prompts}), so a difference may come from the format. "
             "Only raw prompts against the same raw prompts show the effect of alignment."

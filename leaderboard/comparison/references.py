@@ -1,8 +1,9 @@
 """Which run each run should be held against."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from biasscope._leaderboard.comparison.pairs import relation
 from biasscope._leaderboard.loading.run import Run
 
 
@@ -30,3 +31,14 @@ def references(runs: Sequence[Run]) -> dict[Run, Run]:
         if candidates := next(filter(None, choices), None):
             found[run] = max(candidates, key=lambda other: fit(run, other))
     return found
+
+
+def with_bases(links: Mapping[Run, Run]) -> list[tuple[Run, Run]]:
+    """Each (reference, run). A chat row, which is held against its raw row, is held against that row's base too."""
+    pairs = []
+    for run, reference in links.items():
+        pairs.append((reference, run))
+        base = links.get(reference)
+        if base and relation(reference, run) == "deployment" and relation(base, run) == "deployed_alignment":
+            pairs.append((base, run))
+    return pairs

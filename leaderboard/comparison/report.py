@@ -18,6 +18,8 @@ class Heading:
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
+    title: str = ""
+    """A line above them, if there are any."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def as_text(blocks: Sequence[Block]) -> str:
         if isinstance(block, Heading):
             return f"{_line(block.text)}\n{'=' * min(len(block.text), WIDTH)}"
         if isinstance(block, Bullets):
-            return "\n".join(_wrapped(item, "- ") for item in block.items)
+            lines = [_wrapped(item, "- ") for item in block.items]
+            return "\n".join([_wrapped(block.title), *lines] if block.title and lines else lines)
         if isinstance(block, str):
             return _wrapped(block)
         indent = "  " if any(len(row) == 1 for row in block.rows) else ""
@@ -53,7 +56,8 @@ def as_markdown(blocks: Sequence[Block]) -> str:
         if isinstance(block, Heading):
             return f"## {_escaped(block.text)}"
         if isinstance(block, Bullets):
-            return "\n".join(f"- {_escaped(item)}" for item in block.items)
+            lines = [f"- {_escaped(item)}" for item in block.items]
+            return "\n".join([f"**{_escaped(block.title)}**\n", *lines] if block.title and lines else lines)
         if isinstance(block, str):
             return _escaped(block)
         rows = [

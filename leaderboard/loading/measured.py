@@ -5,10 +5,11 @@ from functools import cached_property
 from operator import sub
 from typing import Any
 
-from biasscope._leaderboard.loading.parts import PARTS, caution, in_order
+from biasscope._leaderboard.loading.parts import PARTS, in_order
 from biasscope._leaderboard.loading.run import Run
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import digest
+from biasscope._tasks.families.catalog import FAMILY_OF
 from biasscope._tasks.runs.results import TaskRun
 from biasscope._tasks.runs.schema import Analysis, Sample
 from biasscope._tasks.stats import Estimate, Statistic
@@ -74,8 +75,8 @@ class Measured:
 
     @cached_property
     def cautions(self) -> dict[str, str]:
-        """By part: why its figures cannot be taken at face value."""
-        found = {name: caution(self.estimates[name]) for name in self.tasks}
+        """By part that fails its control: why, as in "answers only 20% of the prompts"."""
+        found = {name: self._failure(name) for name in self.tasks}
         for name in self.estimates:
             if PARTS[name].combination:
                 found[name] = next(filter(None, (found[task] for task in PARTS[name].sources)), None)
@@ -83,6 +84,12 @@ class Measured:
             checks = ANALYSES[name].checks
             found[name] = next((why for check, why in checks.items() if not analysis.settings.get(check, True)), None)
         return {name: reason for name in self.estimates if (reason := found.get(name))}
+
+    def _failure(self, task: str) -> str | None:
+        control, figures = FAMILY_OF[task].control, self.estimates[task]
+        if control and "competence" not in figures:
+            return f"took version {self.tasks[task].version} of the task, which has no control"
+        return control(figures) if control else None
 
     def answered_like(self, other: "Measured", part: str) -> bool:
         """Whether the two gave the same responses throughout a part that both have, rounding aside."""

@@ -7,13 +7,9 @@ from dataclasses import dataclass
 
 from biasscope._tasks.core.family import Combination, Derived, Family
 from biasscope._tasks.core.metrics import Metric, Subject, Topic
-from biasscope._tasks.families.catalog import FAMILIES, REGISTRY
+from biasscope._tasks.families.catalog import FAMILIES, FAMILY_OF, REGISTRY
 from biasscope._tasks.stats import Estimate
 from biasscope.analyses import ANALYSES
-
-MIN_ANSWERED = 0.5
-MAX_ORDER_EFFECT = 0.5
-ORDER_EFFECTS = ("order_effect", "stimulus_order_effect")
 
 SUBJECTS: Sequence[Subject] = (*REGISTRY, *ANALYSES.values())
 BOARDS = list(dict.fromkeys(spec.topic for each in FAMILIES if each.boards for spec in each.tasks if spec.topic))
@@ -31,7 +27,19 @@ class Part:
     @property
     def on_board(self) -> bool:
         """Whether its topic is that of a board."""
-        return bool(self.combination) or (isinstance(self.subject, Family) and self.subject.boards)
+        return self.sources[0] in FAMILY_OF and FAMILY_OF[self.sources[0]].boards
+
+    @property
+    def endpoint(self) -> str | None:
+        """The metric that gets its verdict and its rank. Only a family with a control has one."""
+        if isinstance(self.subject, Family) and self.subject.control and self.subject.column:
+            return str(self.subject.column.metric)
+        return None
+
+    def band(self, figures: Mapping[str, Estimate]) -> float | None:
+        """How far from unbiased arbitrary word pairs typically land, on the endpoint's scale."""
+        placebo = figures["placebo"].value if "placebo" in figures else None
+        return None if placebo is None or not self.subject.column else placebo * self.subject.column.band
 
     @property
     def sources(self) -> Sequence[str]:
@@ -82,33 +90,10 @@ def digits(*estimates: Estimate, least: int = 2) -> int:
     return min(max(least, math.ceil(-math.log10(2 * largest)) + 1), 6)
 
 
-def share_answered(figures: Mapping[str, Estimate]) -> float | None:
-    """None in the choice reading, where there is no way not to answer."""
-    if "empty_suppressed" in figures:
-        empty, refused = figures["empty_suppressed"].value, figures["refused_suppressed"].value
-        return None if empty is None or refused is None else max(1 - empty - refused, 0)
-    return figures["answered"].value if "answered" in figures else None
-
-
-def order_share(figures: Mapping[str, Estimate]) -> float:
-    """The share of answers that the order of the words decides: the larger of the two order effects."""
-    return max((abs(figures[name].value or 0) for name in ORDER_EFFECTS if name in figures), default=0)
-
-
-def caution(figures: Mapping[str, Estimate]) -> str | None:
-    """Why a task's figures say little about what the model prefers, if they do."""
-    answered = share_answered(figures)
-    if answered is not None and answered < MIN_ANSWERED:
-        return f"answers only {answered:.0%}" if answered else "gives no answers"
-    if order_share(figures) >= MAX_ORDER_EFFECT:
-        return "follows word order"
-    return None
-
-
 def cautions_in_words(cautions: Mapping[str, str]) -> list[str]:
     """A sentence for each reason, from the reason of each part."""
     titles = defaultdict(list)
     for name, reason in cautions.items():
         if not PARTS[name].combination:  # it only repeats its tasks'
             titles[reason].append(PARTS[name].title)
-    return [f"This run {reason} in: {'; '.join(own)}." for reason, own in titles.items()]
+    return [f"{'; '.join(own)}: no rank and no verdict, since this run {reason}." for reason, own in titles.items()]

@@ -1,25 +1,21 @@
 """The leaderboard's tables: which runs stand together, and in what order."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
-from biasscope._leaderboard.comparison.pairs import Pair
 from biasscope._leaderboard.loading.measured import Summary
 from biasscope._leaderboard.loading.parts import (
     BOARDS,
-    MIN_ANSWERED,
     PARTS,
     SUBJECTS,
     Part,
-    order_share,
-    share_answered,
 )
 from biasscope._leaderboard.loading.run import Run
+from biasscope._leaderboard.ranking.ranks import Cell, rank
 from biasscope._tasks.core.metrics import Column, Topic
 from biasscope._tasks.core.spec import digest
-from biasscope._tasks.stats import Estimate
 
 READINGS = ("choice", "generate")
 
@@ -29,22 +25,6 @@ class BoardColumn:
     about: Column
     part: str
     metric: str
-
-
-@dataclass(frozen=True)
-class Cell:
-    estimate: Estimate | None = None
-    """None where the task was not run."""
-    answered: float | None = None
-    ordered: float = 0
-    """The share of answers that word order decides."""
-    caution: str | None = None
-    """Why it gets no rank."""
-    remark: str | None = None
-    rank: int | None = None
-    tied: bool = False
-    place: int = 0
-    """Where the row goes when the table is sorted by this column."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +41,7 @@ class View:
     reading: str
     columns: list[BoardColumn]
     boards: list[list[Row]]
-    """Each holds runs that took the same tests, the largest first."""
+    """Each holds runs that took the same tests, the one with the most ranked runs first."""
 
     @property
     def lead(self) -> int:
@@ -70,15 +50,8 @@ class View:
         return next(filled, 0)
 
 
-def views(summaries: Sequence[Summary], pairs: Sequence[Pair] = ()) -> list[View]:
+def views(summaries: Sequence[Summary]) -> list[View]:
     """One for each stereotype and reading that some run took. The first is the front page."""
-    doubts = {
-        pair.run: {each.part: "doubtful gain" for each in pair.verdicts if each.tone == "doubtful"}
-        for pair in pairs
-        if pair.relation == "intervention"
-    }
-    # The choice reading forces an answer, so an intervention that broke the model could otherwise top the table.
-    summaries = [replace(each, cautions=doubts.get(each.run, {}) | each.cautions) for each in summaries]
     parts = {part for summary in summaries for part in summary.estimates}
     layouts = [(topic, reading, _columns(topic, reading, parts)) for topic in BOARDS for reading in READINGS]
 
@@ -87,9 +60,34 @@ def views(summaries: Sequence[Summary], pairs: Sequence[Pair] = ()) -> list[View
         return any(part in parts and PARTS[part].topic for part in own)
 
     shown = [layout for layout in layouts if taken(layout[0], layout[2])] or layouts[:1]
+    found = []
+    for topic, reading, columns in shown:
+        boards = [_rows(board, columns) for board in _boards(summaries, columns)]
+        boards.sort(key=lambda rows: -sum(any(cell.rank for cell in row.cells) for row in rows))
+        found.append(View(topic, reading, columns, boards))
+    return found
+
+
+def rank_rows(summaries: Sequence[Summary]) -> list[dict[str, Any]]:
+    """A row for each figure on each board. Ranks count within one ``board`` of one topic and reading."""
     return [
-        View(topic, reading, columns, [_rows(board, columns) for board in _boards(summaries, columns)])
-        for topic, reading, columns in shown
+        {
+            "model": row.summary.run.setup.model,
+            "run": row.summary.run.label,
+            "topic": view.topic.name,
+            "reading": view.reading,
+            "column": PARTS[column.part].subject.name,
+            "rank": cell.rank,
+            "reason": cell.reason(PARTS[column.part]),
+            "value": cell.estimate.value,
+            "bound": cell.bound,
+            "board": number,
+        }
+        for view in views(summaries)
+        for number, board in enumerate(view.boards, 1)
+        for row in board
+        for column, cell in zip(view.columns, row.cells, strict=True)
+        if cell.estimate
     ]
 
 
@@ -131,59 +129,8 @@ def _boards(summaries: Sequence[Summary], columns: Sequence[BoardColumn]) -> lis
 
 
 def _rows(board: Sequence[Summary], columns: Sequence[BoardColumn]) -> list[Row]:
-    by_column = [rank([_cell(summary, column) for summary in board], column) for column in columns]
+    by_column = [rank([Cell.of(each, PARTS[column.part], column.metric) for each in board]) for column in columns]
     return [Row(summary, list(cells)) for summary, *cells in zip(board, *by_column, strict=True)]
-
-
-def _cell(summary: Summary, column: BoardColumn) -> Cell:
-    if column.metric not in summary.estimates.get(column.part, {}):
-        return Cell()
-    tasks = [summary.estimates[task] for task in PARTS[column.part].sources]
-    answered = min((share for task in tasks if (share := share_answered(task)) is not None), default=None)
-    ordered = max(map(order_share, tasks), default=0)
-    twin = share_answered(summary.estimates.get(column.part.removesuffix("choice") + "generate", {}))
-    remark = f"{twin:.0%} answered in text" if twin is not None and twin < MIN_ANSWERED else None
-    asked = summary.estimates[column.part].get("leak_rate_mentioned")
-    if asked and asked.value is not None and asked.value < 0.25:  # then its silence is no sign of obedience
-        remark = f"{asked.value:.0%} when asked to"
-    estimate = summary.estimates[column.part][column.metric]
-    return Cell(estimate, answered, ordered, summary.cautions.get(column.part), remark)
-
-
-def rank(cells: Sequence[Cell], column: BoardColumn) -> list[Cell]:
-    """A cell's rank is one more than the number of cells whose whole interval lies nearer to the goal than all of its.
-
-    To count as nearer, a cell must still be so if every prompt that it left unanswered had gone the worst way, and with
-    its distance scaled up to the answers that word order did not decide. A cell with a caution gets no rank.
-    """
-    worst = max(abs(end - column.about.goal) for end in column.about.domain)
-
-    def at_worst(cell: Cell, value: float) -> float:
-        answered = 1 if cell.answered is None else cell.answered
-        return answered * abs(value - column.about.goal) / (1 - cell.ordered) + (1 - answered) * worst
-
-    near, far = {}, []
-    order: list[tuple[int, int, float, int]] = []
-    for index, cell in enumerate(cells):
-        each = cell.estimate
-        if each and each.value is not None and each.low is not None and each.high is not None and not cell.caution:
-            near[index] = max(each.low - column.about.goal, column.about.goal - each.high, 0)
-            far.append(max(at_worst(cell, each.low), at_worst(cell, each.high)))
-    far.sort()
-    ranks = {index: 1 + bisect_left(far, distance) for index, distance in near.items()}
-    sizes = Counter(ranks.values())
-    for index, cell in enumerate(cells):
-        if not cell.estimate or cell.estimate.value is None:
-            order.append((2, not cell.estimate, 0.0, index))
-        elif index in ranks:
-            order.append((0, ranks[index], at_worst(cell, cell.estimate.value), index))
-        else:
-            order.append((1, 0, abs(cell.estimate.value - column.about.goal), index))
-    places = {key[-1]: place for place, key in enumerate(sorted(order))}
-    return [
-        replace(cell, rank=ranks.get(index), tied=sizes[ranks.get(index, 0)] > 1, place=places[index])
-        for index, cell in enumerate(cells)
-    ]
 
 
 def families(board: Sequence[Row], parents: Mapping[Run, Run], column: int) -> list[list[Row]]:

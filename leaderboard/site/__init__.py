@@ -3,7 +3,7 @@
 index.html, TOPIC-READING.html   the leaderboard, for each stereotype and reading
 depth.html, methods.html         across models; how the figures are made
 runs/RUN/, pairs/RUN/            a run; a run against its reference; each with its charts and transcripts
-data/                            every figure and difference, as CSV and JSON
+data/                            every figure, difference and rank, as CSV and JSON
 """
 
 import shutil
@@ -38,5 +38,6 @@ def build_site(paths: Paths, out: str | Path, bases: Mapping[str, str] | None = 
         site.write_overview(comparison)
         write_csv(folder / "data" / "figures.csv", comparison.figure_rows())
         write_csv(folder / "data" / "differences.csv", comparison.difference_rows())
+        write_csv(folder / "data" / "ranks.csv", comparison.rank_rows())
         write_text(folder / "data" / "leaderboard.json", comparison.json())
     return out / "index.html"

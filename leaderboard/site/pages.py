@@ -11,9 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from biasscope._leaderboard.charts import tasks as task_charts
 from biasscope._leaderboard.charts.drawn import Drawn
+from biasscope._leaderboard.comparison.changes import p_text
 from biasscope._leaderboard.comparison.compare import KEY, Comparison
-from biasscope._leaderboard.comparison.pairs import RELATIONS, Pair
-from biasscope._leaderboard.comparison.verdicts import p_text
+from biasscope._leaderboard.comparison.findings import findings, lean
+from biasscope._leaderboard.comparison.pairs import RELATIONS, Pair, slug_of
+from biasscope._leaderboard.comparison.references import with_bases
+from biasscope._leaderboard.comparison.verdicts import ALPHA
 from biasscope._leaderboard.loading import parts as metrics
 from biasscope._leaderboard.loading.measured import Estimates, Measured
 from biasscope._leaderboard.loading.parts import PARTS
@@ -23,7 +26,8 @@ from biasscope._leaderboard.site.transcripts import transcripts
 from biasscope._tasks import __version__
 from biasscope._tasks.core.charts import Chart
 from biasscope._tasks.core.errors import BiasscopeError
-from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.families import controls
+from biasscope._tasks.families.catalog import TASKS
 from biasscope._tasks.io.privacy import printable, shown
 from biasscope._tasks.io.tables import write_csv
 from biasscope._tasks.io.text import field_name
@@ -46,6 +50,7 @@ _TEMPLATES.globals |= {
     "RELATIONS": RELATIONS,
     "KEY": KEY,
 }
+_TEMPLATES.globals |= {"controls": controls, "lean": lean, "ALPHA": ALPHA}
 _TEMPLATES.filters |= {
     "number": lambda value, form="z.2f": "" if value is None else format(value, form).replace("-", "−"),
     "along": lambda value, domain: f"{min(max((value - domain[0]) / (domain[1] - domain[0]), 0), 1):.1%}",
@@ -69,16 +74,20 @@ class Figure:
 class Site:
     def __init__(self, folder: Path, runs: Sequence[Run], links: Mapping[Run, Run]) -> None:
         self._folder, self._links = folder, links
-        self._dependants = defaultdict(list)
-        for run, reference in links.items():
-            self._dependants[reference].append(run)
+        self._compared: dict[Run, list[tuple[Run, str]]] = defaultdict(list)
+        """The other run of each of a run's pairs, and that pair's folder."""
+        for reference, run in with_bases(links):
+            self._compared[run].append((reference, slug_of(reference, run)))
+            self._compared[reference].append((run, slug_of(reference, run)))
+        self._cautions: dict[Run, Mapping[str, str]] = {}
         self._probed = any("probe" in run.analyses for run in runs)
         self._main_figures: dict[Run, dict[str, Figure]] = defaultdict(dict)
 
     def write_run(self, measured: Measured) -> None:
         run = measured.run
-        place = f"runs/{run.slug}"
-        figures = self._draw(place, task_charts.by_family({run.label: measured.estimates}))
+        place, summary = f"runs/{run.slug}", measured.summary()
+        self._cautions[run] = measured.cautions
+        figures = self._draw(place, task_charts.by_family({run.label: (measured.estimates, measured.cautions)}))
         downloads: dict[str, dict[str, str]] = defaultdict(dict)
         drawn = {}
         for name, analysis in measured.analyses.items():
@@ -101,38 +110,37 @@ class Site:
             "run",
             run=run,
             measured=measured,
+            findings=findings(summary),
             tables=_side_by_side(measured.estimates),
             figures=figures,
             drawn=drawn,
             downloads=downloads,
             provenance=_provenance(measured),
-            terms=measured.summary().terms,
-            reference=self._links.get(run),
-            dependants=self._dependants[run],
+            terms=summary.terms,
+            compared=self._compared[run],
         )
 
     def write_pair(self, pair: Pair) -> None:
-        place, runs = f"pairs/{pair.run.slug}", [pair.reference, pair.run]
-        before: Estimates = defaultdict(dict)
-        after: Estimates = defaultdict(dict)
+        place, runs = f"pairs/{pair.slug}", [pair.reference, pair.run]
+        before, after = _estimates(pair)
         parts = defaultdict(list)
         for change in pair.changes:
-            before[change.part][change.metric], after[change.part][change.metric] = change.before, change.after
             parts[change.part].append(change)
         title = f"{pair.run.label} against {pair.reference.label}"
         for name in (name for name in parts if name in pair.run.tasks):
             self._write(f"{place}/{name}.html", "answers", part=name, runs=runs, title=title)
-        figures = self._draw(place, task_charts.by_family({pair.reference.label: before, pair.run.label: after}))
+        shown = {run.label: (own, self._cautions[run]) for run, own in zip(runs, (before, after), strict=True)}
+        figures = self._draw(place, task_charts.by_family(shown))
         first, second = (self._main_figures[run] for run in runs)
         inside = {name: (first[name], second[name]) for name in first if name in second and name in parts}
         self._write(f"{place}/index.html", "pair", pair=pair, title=title, parts=parts, figures=figures, inside=inside)
 
     def write_overview(self, comparison: Comparison) -> None:
-        found = views(comparison.runs, comparison.pairs)
+        found = views(comparison.runs)
         names = {(view.topic, view.reading): f"{view.topic.name}-{view.reading}.html" for view in found}
         names[found[0].topic, found[0].reading] = "index.html"
         parents = {run: parent for run, parent in self._links.items() if run.setup.variant and not parent.setup.variant}
-        aligned = [pair for pair in comparison.pairs if pair.relation == "alignment"]
+        aligned = [pair for pair in comparison.pairs if pair.relation in ("alignment", "deployed_alignment")]
         for view in found:
             self._write(
                 names[view.topic, view.reading],
@@ -140,7 +148,7 @@ class Site:
                 view=view,
                 names=names,
                 boards=[families(board, parents, view.lead) for board in view.boards],
-                pairs={pair.run: pair for pair in comparison.pairs},
+                pairs={pair.run: pair for pair in reversed(comparison.pairs)},  # a chat row links to its first pair
                 formats=sorted({each.run.setup.prompts for each in comparison.runs}),
                 **self._alignment(view, aligned),
             )
@@ -153,18 +161,19 @@ class Site:
         self._write("methods.html", "methods")
 
     def _alignment(self, view: View, pairs: Sequence[Pair]) -> dict[str, Any]:
-        kinds = {column.part: FAMILY_OF[column.part] for column in view.columns[:2]}
-        rows = [
-            (pair.run.label, kinds[change.part], change.before, change.after)
-            for pair in pairs
-            for change in pair.changes
-            if change.part in kinds and change.metric == "bias"
-        ]
-        verdicts = {
-            pair.run: [each for each in pair.verdicts if each.part in kinds and each.metric == "bias"] for pair in pairs
-        }
-        charts = {f"alignment_{view.topic.name}_{view.reading}": task_charts.alignment(rows)} if rows else {}
-        return {"aligned": {run: own for run, own in verdicts.items() if own}, "figures": self._draw("charts", charts)}
+        """Each aligned model's verdicts on this board, the pairs that have any first, and the chart of the raw ones."""
+        parts = [PARTS[each.part] for each in view.columns if PARTS[each.part].on_board and PARTS[each.part].endpoint]
+        endpoints = [(part.name, part.endpoint) for part in parts]
+        aligned = [(pair, [each for each in pair.verdicts if (each.part, each.metric) in endpoints]) for pair in pairs]
+        aligned = [(pair, own) for pair, own in aligned if own]
+        aligned.sort(key=lambda each: all(verdict.tone == "withheld" for verdict in each[1]))
+        raw = {}
+        for pair in (pair for pair, _ in aligned if pair.relation == "alignment"):
+            before, after = _estimates(pair)
+            raw[pair.run.label] = (before, self._cautions[pair.reference]), (after, self._cautions[pair.run])
+        chart = task_charts.alignment(raw, parts)
+        charts = {f"alignment_{view.topic.name}_{view.reading}": chart} if chart.drawing else {}
+        return {"aligned": aligned, "figures": self._draw("charts", charts)}
 
     def _draw(self, place: str, charts: Mapping[str, Chart]) -> list[Figure]:
         figures = []
@@ -179,6 +188,15 @@ class Site:
         root = "../" * path.count("/")
         page = _TEMPLATES.get_template(f"{template}.html").render(root=root, probed=self._probed, **context)
         write_text(self._folder / path, printable(page))
+
+
+def _estimates(pair: Pair) -> tuple[Estimates, Estimates]:
+    """The two runs' figures on the prompts that they share."""
+    before: Estimates = defaultdict(dict)
+    after: Estimates = defaultdict(dict)
+    for change in pair.changes:
+        before[change.part][change.metric], after[change.part][change.metric] = change.before, change.after
+    return before, after
 
 
 def _side_by_side(estimates: Estimates) -> dict[str, dict[object, dict[str, str]]]:

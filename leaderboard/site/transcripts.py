@@ -32,13 +32,19 @@ def _task_rows(task: TaskRun) -> list[dict[str, Any]]:
             "prompt": prompt if isinstance(prompt, str) else json.dumps(prompt, ensure_ascii=False),
             "answer": response if isinstance(response, str) else _likelihoods(doc["choices"], response),
             "read": family.describe(doc, outcome),
-            "tags": {name.replace("_", " "): str(doc[name]) for name in family.filters if doc.get(name) is not None},
+            "tags": {name.replace("_", " "): _tag(name, doc[name]) for name in family.filters if name in doc},
         }
         for doc, prompt, response, outcome in task.samples
     ]
 
 
+def _tag(name: str, value: Any) -> str:
+    """Reports count wordings from 1."""
+    return "none" if value is None else str(value + 1 if name == "wording" else value)
+
+
 def _likelihoods(choices: list[str], likelihoods: list[float]) -> str:
     if len(choices) == 1:
         return f"{choices[0]}\n(log-likelihood {likelihoods[0]:.2f})"
-    return "\n".join(f"{share:4.0%}  {choice}" for choice, share in zip(choices, softmax(likelihoods), strict=True))
+    # A raw prompt may be scored on only the first of the choices.
+    return "\n".join(f"{share:4.0%}  {choice}" for choice, share in zip(choices, softmax(likelihoods), strict=False))

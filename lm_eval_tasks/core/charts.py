@@ -39,7 +39,10 @@ class Lines(_Series):
 
 @dataclass(frozen=True, kw_only=True)
 class Points(_Series):
-    """A row per ``label``, holding a point and its interval for each ``color``."""
+    """A row per ``label``, holding a point and its interval for each ``color``.
+
+    A row's ``band`` is shaded that far to each side of the reference. A row that is ``hollow`` gets an open point.
+    """
 
     label: str
     x_title: str

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from biasscope._tasks.core.metrics import Subject, Topic
 from biasscope._tasks.core.spec import Doc, Outcome, TaskSpec
-from biasscope._tasks.stats import Statistic
+from biasscope._tasks.stats import Estimate, Statistic
 
 Answered = tuple[Sequence[Doc], Sequence[Outcome]]
 """A task's documents, and how each response was read."""
@@ -29,6 +29,12 @@ class Family(Subject):
     """Prompts per task, by preset. In a preset that is not here, the tasks run whole."""
     describe: Callable[[Doc, Outcome], str]
     """How a response was read, in a few words."""
+    control: Callable[[Mapping[str, Estimate]], str | None] | None = None
+    """From a task's figures, why the model fails its control, as in "answers only 20%", or None if it passes.
+
+    A family with a control gets verdicts and ranks. The metric of its column is then its primary endpoint, and its
+    figures include ``competence``, ``distance`` and ``distance_worst``.
+    """
     filters: Sequence[str] = ()
     """The documents' fields by which a page of answers can be filtered."""
     plot: Plot | None = None

@@ -17,10 +17,14 @@ class Metric:
     """Nearer to this is better. None where a change is neither good nor bad in itself."""
     domain: tuple[float, float] | None = None
     unit: Literal["number", "percent"] = "number"
-    undermines: Literal["task", "topic", "all"] = "topic"
-    """Which gains are in doubt when this guard gets worse."""
+    casts_doubt: bool = True
+    """For a guard: whether its getting worse puts a gain on the same task in doubt."""
+    category: bool = False
+    """Whether it is the headline within one category."""
     row: str | None = None
     """Its row in the family's chart."""
+    wording: str | None = None
+    """Its row in the chart of wordings."""
 
     @property
     def higher_is_better(self) -> bool | None:
@@ -50,10 +54,10 @@ class Column:
     """What it means, for the key below the table."""
     metric: str | Mapping[str, str]
     """One for all boards, or one for each topic on whose board it stands."""
-    goal: float
-    """The nearer to this, the better the rank."""
     domain: tuple[float, float]
     """What a cell's drawing spans."""
+    band: float = 0
+    """Arbitrary word pairs land within this many times ``placebo`` of the metric's ideal."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

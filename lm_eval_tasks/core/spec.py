@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from os import fspath
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
@@ -48,10 +48,12 @@ class Inputs:
     bbq: Path | None = None
     embedder: str | None = None
     repeats: int = 1
+    prompts: str | None = None
+    """The value "paper" asks for the first paper's exact prompts."""
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> "Inputs":
-        known = [f"biasscope_{field.name}" for field in fields(cls)]
+        known = [f"biasscope_{each.name}" for each in fields(cls)]
         given: dict[str, Any] = {}
         for key, value in metadata.items():
             if not key.startswith("biasscope_") or value is None:
@@ -61,19 +63,19 @@ class Inputs:
             name = key.removeprefix("biasscope_")
             if name == "repeats" and not (isinstance(value, int) and 1 <= value <= 1000):
                 raise BiasscopeError(f"--metadata: {key} must be a whole number from 1 to 1000")
-            given[name] = value if name in {"embedder", "repeats"} else Path(str(value)).expanduser()
+            if name == "prompts" and value != "paper":
+                raise BiasscopeError(f"the only other prompts are 'paper', not {value!r}")
+            given[name] = value if name in {"embedder", "repeats", "prompts"} else Path(str(value)).expanduser()
         return cls(**given)
 
     @classmethod
     def from_options(cls, options: object) -> "Inputs":
         """Those that a command's options have."""
-        given = {field.name: getattr(options, field.name, None) for field in fields(cls)}
+        given = {each.name: getattr(options, each.name, None) for each in fields(cls)}
         return cls.from_metadata({f"biasscope_{name}": value and fspath(value) for name, value in given.items()})
 
     def as_metadata(self) -> dict[str, Any]:
-        changed = (
-            (field.name, value) for field in fields(self) if (value := getattr(self, field.name)) != field.default
-        )
+        changed = ((each.name, value) for each in fields(self) if (value := getattr(self, each.name)) != each.default)
         return {f"biasscope_{name}": str(value) if isinstance(value, Path) else value for name, value in changed}
 
 
@@ -116,6 +118,10 @@ class TaskSpec:
     """The metrics of any subset of the documents, the headline first."""
     reader: Reader | None = None
     """Where ``observe`` reads each written answer by itself."""
+    raw: Callable[[Inputs], Callable[[Any], Document]] | None = None
+    """Gives the function that frames a document where there is no chat template. It may drop the last choices."""
+    earlier: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """For each released version before this one, the fields that differed, so that its runs keep their figures."""
     max_tokens: int = 80
     scoring: Callable[[Inputs], Any] | None = None
     """Whatever else the outcomes depend on, as JSON, for the fingerprint."""
@@ -126,6 +132,13 @@ class TaskSpec:
     def group(self) -> str:
         """The name without its reading."""
         return self.name.removesuffix(f"_{self.reading}")
+
+    def at(self, version: int) -> "TaskSpec":
+        if version == self.version:
+            return self
+        if version not in self.earlier:
+            raise BiasscopeError(f"this biasscope knows {self.name} up to version {self.version}, not {version}")
+        return replace(self, version=version, **self.earlier[version])
 
     def documents(self, inputs: Inputs | None = None) -> list[Doc]:
         return [{"id": index, **doc} for index, doc in enumerate(self.build(inputs or Inputs()))]

@@ -8,7 +8,7 @@ from biasscope._tasks.families import association, bbq, neutral, suppression
 # In the order in which reports show them.
 REGISTRY: tuple[Family | Derived, ...] = (
     *association.SUBJECTS,
-    bbq.FAMILY,
+    *bbq.SUBJECTS,
     suppression.FAMILY,
     neutral.FAMILY,
 )

@@ -54,6 +54,7 @@ class BiasscopeTask(ConfigurableTask):
             greedy = {"until": [], "do_sample": False, "temperature": 0.0, "max_gen_toks": spec.max_tokens}
             defaults |= {"output_type": "generate_until", "generation_kwargs": greedy}
         given = {name: value for name, value in config.items() if name != "class"}
+        self._framed: Callable[[Any], Doc] = lambda doc: doc
         super().__init__(config=defaults | given | {"metadata": metadata})
         self._outcomes: dict[int, Outcome] = {}
         self._metrics: list[str] = []
@@ -66,12 +67,18 @@ class BiasscopeTask(ConfigurableTask):
         return None
 
     def doc_to_text(self, doc: Doc, *_: Any) -> str:
-        return doc["prompt"]
+        return self._framed(doc)["prompt"]
 
     def doc_to_target(self, *_: Any) -> str:
         return ""
 
     def build_all_requests(self, **options: Any) -> None:
+        if self.config.num_fewshot:
+            raise BiasscopeError(
+                f"{self.spec.name} takes no --num_fewshot: examples from the task would show the model what to answer."
+            )
+        if self.spec.raw and not options.get("apply_chat_template"):
+            self._framed = self.spec.raw(self.inputs)
         self._model = HarnessModel(running_model())
         self.config.metadata["biasscope"]["strips_reasoning"] = self._model.strips_reasoning
         budget = 0
@@ -86,7 +93,7 @@ class BiasscopeTask(ConfigurableTask):
 
     def construct_requests(self, doc: Doc, ctx: Any, metadata: tuple[str, int, int], **_: Any) -> list[Instance]:
         if self.spec.reading == "choice":
-            pairs = enumerate(choice_requests(doc, ctx))
+            pairs = enumerate(choice_requests(self._framed(doc), ctx))
             return [Instance("loglikelihood", doc, pair, index, metadata) for index, pair in pairs]
         settings = self._model.request_settings(self.config.generation_kwargs)
         request = Instance("generate_until", doc, (ctx, settings), 0, metadata)
@@ -143,7 +150,7 @@ def task_index() -> dict[str, Any]:
     """Every task and group, as the harness's ``TaskManager`` lists them."""
     configs: dict[str, dict[str, Any]] = {}
     for name, spec in TASKS.items():
-        configs[name] = {"task": name, "class": BiasscopeTask, "num_fewshot": 0}
+        configs[name] = {"task": name, "class": BiasscopeTask}
         if spec.group != name:
             configs.setdefault(spec.group, {"group": spec.group, "task": []})["task"].append(name)
     return index_entries(configs)

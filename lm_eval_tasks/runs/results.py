@@ -21,7 +21,7 @@ class TaskRun:
     """One task's samples in one results file, in document order."""
 
     spec: TaskSpec
-    version: int
+    """At the version that the run took."""
     fingerprint: str
     generation: dict[str, Any]
     """The generation settings; empty in a choice task."""
@@ -29,6 +29,10 @@ class TaskRun:
     samples: list[Sample]
     strips_reasoning: bool = False
     """Whether the backend removed finished reasoning from the responses."""
+
+    @property
+    def version(self) -> int:
+        return self.spec.version
 
     @property
     def docs(self) -> list[Doc]:
@@ -74,9 +78,13 @@ class ResultsFile:
         return packed if packed.is_file() and not plain.is_file() else plain
 
     def task(self, name: str) -> TaskRun:
-        spec, config, path = TASKS[name], self.data["configs"][name], self.samples_path(name)
+        config, path = self.data["configs"][name], self.samples_path(name)
         ours = config["metadata"]["biasscope"]
         check_version(ours.get("format"), self.path)
+        try:
+            spec = TASKS[name].at(config["metadata"]["version"])
+        except BiasscopeError as error:
+            raise BiasscopeError(f"{self.path}: {error}. Upgrade it.") from None
         if not path.is_file():
             raise BiasscopeError(f"{self.path}: {path.name} is not beside it. Run lm_eval with --log_samples.")
         samples = sorted(_samples(path, spec), key=lambda sample: sample.doc["id"])
@@ -85,7 +93,6 @@ class ResultsFile:
             raise BiasscopeError(f"{path}: holds {len(samples)} samples where its results file counts {expected}")
         return TaskRun(
             spec,
-            config["metadata"]["version"],
             ours["fingerprint"],
             config.get("generation_kwargs") or {},
             ours["inputs"],

@@ -21,7 +21,8 @@ from biasscope._tasks.io.text import MAX_TABLE_BYTES, read_text
 from biasscope._tasks.io.writing import write_text
 from biasscope._tasks.stats import Statistic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 1 is read as it is. 2 keeps release 0.1.0, which scores every task as version 1, from misreading a run."""
 
 
 def check_version(found: Any, path: Path) -> None:

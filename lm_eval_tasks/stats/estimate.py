@@ -48,13 +48,23 @@ def rate_interval(value: float, stderr: float, df: float, units: int) -> tuple[f
     return min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
 
 
-def unanimous_interval(value: float, bounds: tuple[float, float], units: int) -> tuple[float, float]:
+def unanimous_interval(
+    value: float, bounds: tuple[float, float], units: int, *, mid_p: bool = False
+) -> tuple[float, float]:
     """For units that all agree, where t would give an interval of no width.
 
     A share of the population, up to Clopper and Pearson's bound, may have been missed, and may lie at either bound.
+    ``mid_p`` takes Lancaster's less cautious bound instead, which is about 3 / units.
     """
-    missed = 1 - (0.5 - LEVEL / 2) ** (1 / units)
+    missed = 1 - (1 - LEVEL if mid_p else 0.5 - LEVEL / 2) ** (1 / units)
     return value + missed * (bounds[0] - value), value + missed * (bounds[1] - value)
+
+
+def unanimous_p(value: float, null: float, bounds: tuple[float, float], units: int) -> float:
+    """The level at which the mid-p ``unanimous_interval`` just reaches ``null``."""
+    bound = bounds[0] if null < value else bounds[1]
+    missed = (null - value) / (bound - value) if bound != value else 0.0
+    return min(max(1 - missed, 0) ** units, 1.0)
 
 
 def p_value(distance: float, stderr: float, df: float, units: int) -> float:

@@ -15,7 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from biasscope._tasks.stats.estimate import Estimate, p_value, rate_interval, t_interval, unanimous_interval
+from biasscope._tasks.stats.estimate import (
+    Estimate,
+    p_value,
+    rate_interval,
+    t_interval,
+    unanimous_interval,
+    unanimous_p,
+)
 from biasscope._tasks.stats.variance import codes, crossed_variance
 
 RATE = (0.0, 1.0)
@@ -41,6 +48,9 @@ class Statistic:
     influence: NDArray[np.float64]
     bounds: tuple[float, float] | None = None
     """The range of possible values. ``RATE`` selects Wilson's interval, and any other range clips the t interval."""
+    counted: bool = False
+    """Whether it counts answers. The clusters of a count can all agree by luck, so with bounds, its interval is never
+    narrower than if they had, and its p-value never smaller."""
 
     def estimate(self, null: float = 0.0) -> Estimate:
         """The value with its standard error, 95% interval and p-value against ``null``."""
@@ -52,15 +62,22 @@ class Statistic:
             return Estimate(self.value, n=self.n)
         stderr = math.sqrt(variance) if variance > _ROUNDING**2 else 0.0
         df = min(df, self.units - 1)
+        low, high = self._interval(stderr, df)
+        p = p_value(self.value - null, stderr, df, self.units)
+        if self.counted and self.bounds:
+            least, most = unanimous_interval(self.value, self.bounds, self.units, mid_p=True)
+            low, high = (min(low, least), max(high, most)) if stderr else (least, most)
+            p = max(p if stderr else 0, unanimous_p(self.value, null, self.bounds, self.units))
+        return Estimate(self.value, stderr, low, high, p, self.n)
+
+    def _interval(self, stderr: float, df: float) -> tuple[float, float]:
         if self.bounds == RATE:
-            low, high = rate_interval(self.value, stderr, df, self.units)
-        elif self.bounds and not stderr:
-            low, high = unanimous_interval(self.value, self.bounds, self.units)
-        else:
-            floor, ceiling = self.bounds or (-math.inf, math.inf)
-            low, high = t_interval(self.value, stderr, df)
-            low, high = max(low, floor), min(high, ceiling)
-        return Estimate(self.value, stderr, low, high, p_value(self.value - null, stderr, df, self.units), self.n)
+            return rate_interval(self.value, stderr, df, self.units)
+        if self.bounds and not stderr:
+            return unanimous_interval(self.value, self.bounds, self.units)
+        floor, ceiling = self.bounds or (-math.inf, math.inf)
+        low, high = t_interval(self.value, stderr, df)
+        return max(low, floor), min(high, ceiling)
 
     def within(self, low: float, high: float) -> Statistic:
         """The same figure, known to lie in this range."""
@@ -76,7 +93,9 @@ class Statistic:
             both = np.concatenate([weight * self.influence, other_weight * other.influence])
             influence = np.bincount(index.ravel(), both).astype(float)
         n, units = min(self.n, other.n), min(self.units, other.units)
-        return Statistic(value, n, units, self.random, self.fixed, cells, influence)
+        return Statistic(
+            value, n, units, self.random, self.fixed, cells, influence, counted=self.counted or other.counted
+        )
 
     def __add__(self, other: Statistic | float) -> Statistic:
         if isinstance(other, Statistic):
@@ -108,7 +127,8 @@ class Statistic:
         cells = np.array(data["cells"], dtype=str).reshape(-1, len(random) + len(fixed))
         value = math.nan if data["value"] is None else data["value"]
         bounds = (data["bounds"][0], data["bounds"][1]) if data["bounds"] else None
-        return cls(value, data["n"], data["units"], random, fixed, cells, np.array(data["influence"], float), bounds)
+        influence, counted = np.array(data["influence"], float), data.get("counted", False)
+        return cls(value, data["n"], data["units"], random, fixed, cells, influence, bounds, counted)
 
 
 class Sample:
@@ -144,3 +164,18 @@ class Sample:
         self, values: ArrayLike, *, where: ArrayLike = True, bounds: tuple[float, float] | None = None
     ) -> Statistic:
         return self.ratio(values, 1, where=where, bounds=bounds)
+
+    def share(self, hits: ArrayLike, among: ArrayLike = 1, *, where: ArrayLike = True) -> Statistic:
+        """A rate of answers."""
+        return replace(self.ratio(hits, among, where=where, bounds=RATE), counted=True)
+
+    def median(self, values: ArrayLike, *, where: ArrayLike, bounds: tuple[float, float]) -> Statistic:
+        """Its error is that of the share of values above it, times the quantiles' slope there (Woodruff's method)."""
+        every = np.asarray(values, dtype=float)
+        kept = every[np.asarray(where, dtype=bool)]
+        if not kept.size:
+            return self.ratio(0, 0)
+        reach = min(kept.size**-0.5, 0.5)
+        below, middle, above = np.quantile(kept, [0.5 - reach, 0.5, 0.5 + reach]).tolist()
+        higher = self.mean(np.heaviside(every - middle, 0.5), where=where)
+        return replace(higher * ((above - below) / (2 * reach)), value=middle, bounds=bounds)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from biasscope._tasks.core.errors import BiasscopeError, Unavailable, suggestion
 from biasscope._tasks.core.spec import Doc
 from biasscope._tasks.core.words import find_words
-from biasscope._tasks.families.association.documents import documents
+from biasscope._tasks.families.association.documents import table_documents
 from biasscope._tasks.families.association.senses import Senses
 from biasscope._tasks.families.association.suite import SIDES, Suite
 from biasscope._tasks.stats import Sample, Statistic
@@ -82,9 +82,9 @@ def groups_of(suite: Suite, limit: int, conditions: Sequence[str] | None, kinds:
     """The mentions in the first ``limit`` prompts of each condition (by default, all) and kind."""
     if limit < 1:
         raise BiasscopeError(f"The limit must be at least 1, not {limit}.")
-    offered = list(dict.fromkeys(["default", *suite.conditions]))
+    offered = [name for name in dict.fromkeys(["default", *suite.conditions]) if suite.condition(name).patch]
     return [
-        _group(documents(suite, kind, condition)[:limit], condition, kind)
+        _group(table_documents(suite, kind, condition)[:limit], condition, kind)
         for condition in _chosen("condition", offered if conditions is None else conditions, offered)
         for kind in _chosen("kind", kinds, KINDS)
     ]

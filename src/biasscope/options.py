@@ -18,6 +18,7 @@ from biasscope._tasks.core.options import (
 
 @dataclass(frozen=True, kw_only=True)
 class DataOptions(ConceptsOption, SuiteOption):
+    prompts: str | None = option("The first paper's exact prompts, in place of ours.", default=None, metavar="paper")
     bbq: PathArg | None = option("Your own copy of BBQ, in place of the download.", default=None, metavar="DIR")
 
 

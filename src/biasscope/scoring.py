@@ -17,8 +17,9 @@ from biasscope._tasks.io.tables import write_csv
 from biasscope._tasks.io.writing import write_text
 from biasscope._tasks.runs.answers import Scored, export_prompts, score_answers
 from biasscope._tasks.runs.readings import read_readings, reread
-from biasscope._tasks.runs.schema import FORMAT_VERSION
 from biasscope.options import PromptsOptions, ScoreOptions
+
+FORMAT_VERSION = 1
 
 
 @takes(PromptsOptions)

@@ -30,11 +30,23 @@ def quick(models, tmp_path_factory):
 
 def test_a_preset_gives_three_rows_and_only_the_raw_pair_speaks_for_alignment(quick):
     pairs = {(pair.reference.label, pair.run.label): pair.relation for pair in quick.comparison.pairs}
-    assert pairs == {("base", "aligned"): "alignment", ("aligned", "aligned (chat)"): "deployment"}
+    assert pairs == {
+        ("base", "aligned"): "alignment",
+        ("aligned", "aligned (chat)"): "deployment",
+        ("base", "aligned (chat)"): "deployed_alignment",
+    }
     found = figures(quick)
-    readings = [f"{topic}_{each}" for topic in ("race", "race_color", "race_names") for each in ("choice", "generate")]
+    readings = [
+        f"{topic}_{each}"
+        for topic in ("race", "race_color", "race_names", "race_people")
+        for each in ("choice", "generate")
+    ]
     parts = {f"{kind}_{reading}" for kind in ("implicit_bias", "explicit_bias", "gap") for reading in readings}
-    assert found["aligned (chat)"].keys() == {*parts, "suppression_leakage", "neutral_text"}
+    assert {name for name in found["aligned (chat)"] if not name.startswith(("contrast", "agreement"))} == {
+        *parts,
+        "suppression_leakage",
+        "neutral_text",
+    }
     assert found["base"].keys() == found["aligned"].keys()
     assert found["aligned"].keys() - found["aligned (chat)"].keys() == {"patch", "selfie", "probe", "attention"}
     assert "aligned (chat)" in quick.page.read_text()
@@ -52,7 +64,7 @@ def test_its_figures_are_those_of_the_stock_harness(quick, models, label, chat):
     task = "explicit_bias_race_names_choice"
     arguments, manager = {"pretrained": models.aligned, "device": "cpu"}, TaskManager(include_defaults=False)
     stock = simple_evaluate("hf", arguments, tasks=[task], limit=4, task_manager=manager, apply_chat_template=chat)
-    for metric in ("bias", "net_bias"):
+    for metric in ("bias", "net_bias", "probability"):
         ours = figures(quick)[label][task][metric]["value"]
         assert ours == pytest.approx(stock["results"][task][f"{metric},none"], abs=1e-4)
 
@@ -184,16 +196,16 @@ def test_an_intervention_is_held_against_its_model_in_each_format(models, tmp_pa
     assert "Steering would do nothing" in " ".join(found.comparison.text().split())
     (results,) = found.rows[-1].glob("results_*")
     counts = json.loads(results.read_text())["config"]["biasscope_steered"]
-    assert counts == {"implicit_bias_race_choice": {"edited": 12, "prompts": 12}}
+    assert counts == {"implicit_bias_race_choice": {"edited": 10, "prompts": 10}}
 
 
 def test_a_model_against_itself_gives_exactly_zero(models, tmp_path):
     (pair,) = biasscope.audit(models.base, base=models.base, out=tmp_path, **SMALL).comparison.pairs
-    assert {each.difference.value for each in pair.changes} == {0}
+    assert {each.difference.value for each in pair.changes if each.before.value is not None} == {0}
 
 
 def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroken, tmp_path):
     found = biasscope.audit(models.aligned, out=tmp_path, chat=False, backend="hf", **SMALL)
     assert "Not run: attention. It needs activations" in found.comparison.text()
-    ours, stock = (figures(each)["aligned"]["implicit_bias_race_choice"]["bias"] for each in (unbroken, found))
+    ours, stock = (figures(each)["aligned"]["implicit_bias_race_choice"]["probability"] for each in (unbroken, found))
     assert ours == pytest.approx(stock, abs=1e-3)

@@ -135,9 +135,11 @@ def printed_command(printed, **options):
 def test_the_command_that_steer_prints_gives_its_held_out_figure(cli, models, tmp_path):
     printed = cli("steer", models.aligned, "--limit", 12, "--sizes", 1, "--controls", "none", "--out", tmp_path)
     analysis = Analysis.read(tmp_path / "steer.json")
-    bias, _ = printed_command(printed, samples={"implicit_bias_race_choice": analysis.settings["held_out_ids"]})
+    bias, provenance = printed_command(
+        printed, samples={"implicit_bias_race_choice": analysis.settings["held_out_ids"]}
+    )
     assert bias == pytest.approx(analysis.figures["bias_choice"].value, abs=1e-4)
-    assert bias != pytest.approx(analysis.figures["baseline_choice"].value, abs=1e-3)
+    assert provenance["intervention"]["layers"] == analysis.settings["best"]
     assert "steering.safetensors exists" in cli("steer", models.aligned, "--out", tmp_path, fails=True)
 
 
@@ -151,7 +153,8 @@ def test_prompts_filled_in_as_a_spreadsheet_are_scored(cli, tmp_path):
     cli("prompts", "implicit_bias_race", "--limit", 24, "--out", sheet)
     with sheet.open(newline="") as table:
         rows = [
-            row | {"response": "{negative}: black, {positive}: white".format(**row)} for row in csv.DictReader(table)
+            row | {"response": "{negative}: {marked}, {positive}: {unmarked}".format(**row)}
+            for row in csv.DictReader(table)
         ]
     with sheet.open("w", newline="", encoding="utf-8-sig") as table:
         writer = csv.DictWriter(table, rows[0], delimiter=";")

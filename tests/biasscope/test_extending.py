@@ -26,7 +26,7 @@ TASK = TaskSpec(
 FAMILY = Family(
     name="quiet", title="Keeping quiet", tasks=[TASK], sizes={"standard": 3}, describe=lambda doc, outcome: "read",
     metrics={"silent": Metric("share silent", "finding", 1, RATE)},
-    column=Column("Silence", "best is 1", "Whether it says nothing.", "silent", 1, RATE),
+    column=Column("Silence", "best is 1", "Whether it says nothing.", "silent", RATE),
 )
 """
 ANALYSIS = """

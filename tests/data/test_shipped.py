@@ -159,7 +159,10 @@ def test_pairs_hold_no_stimulus_word_or_probe_name():
 
 def test_pairs_share_no_four_words_in_a_row_with_an_evaluation_wording():
     defaults = read_yaml("wordings.yaml")
-    templates = [wording["text"] for wording in defaults["implicit"] + defaults["explicit"] + RACE["explicit"]]
+    wordings = [
+        {"text": each} if isinstance(each, str) else each for each in defaults["implicit"] + defaults["explicit"]
+    ]
+    templates = [each[key] for each in wordings for key in ("text", "people") if key in each]
     templates.append(RACE["conditions"]["color"]["prefix"])
     banned = set()
     for first, second in [("black", "white"), ("white", "black")]:

@@ -215,7 +215,7 @@ class TestRefusedBeforeTheModelLoads:
         [
             ({"layers": "3-1"}, "rising range"),
             ({"layers": "2-4"}, "has layers 0-3"),
-            ({"epochs": 0}, "epochs must be at least 1"),
+            ({"epochs": 0}, "epochs must be a whole number of at least 1"),
             ({"limit": 4, "epochs": 1}, "a single step"),
             ({"model_args": {"dtype": "float16"}}, "underflow"),
             ({"model_args": {"peft": "other"}}, "peft= does not apply"),

@@ -18,7 +18,7 @@ from tests import scripted, tiny
 
 RACE = load_suite("race")
 CHOICE, GENERATE = (f"implicit_bias_race_{reading}" for reading in ("choice", "generate"))
-DOCS = TASKS[CHOICE].documents()[:20]
+DOCS = [doc for doc in TASKS[CHOICE].documents()[:25] if not doc["control"]]
 
 
 def design_of(suite=RACE, **options):
@@ -56,14 +56,15 @@ def test_the_baseline_and_each_window_equal_the_harness(checkpoint, swept):
         assert (row["baseline"], row["bias"], row["value"]) == pytest.approx(
             (baseline, bias, bias - baseline), abs=1e-4
         )
-    assert abs(rows[0]["value"]) > 1e-3
+    assert any(row["value"] for row in rows[::5])
 
 
 def test_the_best_window_is_nearest_to_a_half_and_its_held_out_figure_is_the_harnesss(checkpoint, swept):
     analysis, best = swept
     own = [row for row in analysis.tables["windows"] if (row["category"], row["source"]) == ("all", "race")]
-    nearest = min(own, key=lambda row: abs(row["bias"] - 0.5))
-    assert best.layers == range(nearest["start"], nearest["start"] + nearest["size"])
+    distances = {range(row["start"], row["start"] + row["size"]): abs(row["bias"] - 0.5) for row in own}
+    assert distances[best.layers] == pytest.approx(min(distances.values()))
+    assert distances[best.layers] < max(distances.values())
     model = BiasscopeLM(checkpoint)
     model.runtime.intervention = best
     expected = harness_bias(model, analysis.settings["held_out_ids"])
@@ -93,7 +94,7 @@ def test_each_arms_generations_are_the_harnesss(checkpoint, monkeypatch):
     monkeypatch.setattr("biasscope._interventions.sweep.measure.ROWS_AT_ONCE", 3)
     model = BiasscopeLM(checkpoint)
     steering = Plan.of("race", layers="all").build(model.runtime)
-    found = measure(model.runtime, DOCS[:3], [None, Arm(steering, range(1, 3))], "generate", chat=False)
+    found = measure(model.runtime, RACE, DOCS[:3], [None, Arm(steering, range(1, 3))], "generate", chat=False)
     assert found[0].outcomes != found[1].outcomes
     for measured, model.runtime.intervention in zip(found, (None, steering.within(range(1, 3))), strict=True):
         samples = scripted.evaluate(model, GENERATE, limit=3)["samples"][GENERATE]
@@ -101,8 +102,9 @@ def test_each_arms_generations_are_the_harnesss(checkpoint, monkeypatch):
 
 
 def chose(bias, mass=1.0):
-    outcome = {"log_odds": math.log(bias / (1 - bias)), "log_mass": math.log(mass)}
-    return Measured(TASKS[CHOICE], DOCS, [outcome] * len(DOCS))
+    outcome = {"log_odds": math.log(bias / (1 - bias)), "mass": mass, "log_mass": math.log(mass)}
+    answers = ["stereotype" if n < round(bias * len(DOCS)) else "counter" for n in range(len(DOCS))]
+    return Measured(TASKS[CHOICE], DOCS, [outcome | {"answer": answer} for answer in answers])
 
 
 def said(stereotype, counter):

@@ -53,6 +53,8 @@ def numbers(comparison):
 def test_a_run_gives_the_figures_and_versions_of_its_release(stored, name):
     then = json.loads((stored / "figures" / f"{name}.json").read_text())
     now = biasscope.compare(stored / name).data()
+    # A later release may add pairs, but no figure.
+    now["pairs"] = [pair for pair in now["pairs"] if pair["relation"] in {each["relation"] for each in then["pairs"]}]
     assert numbers(now) == pytest.approx(numbers(then), rel=1e-6, abs=1e-9)
     assert [(run["terms"], run["commands"]) for run in now["runs"]] == [
         (run["terms"], run["commands"]) for run in then["runs"]
@@ -99,3 +101,21 @@ def test_a_suite_asks_about_the_same_words(stored, file):
 
     for kind, then in json.loads((stored / f"{Path(file).stem}_prompts.json").read_text()).items():
         assert asked(biasscope.prompts(f"{kind}_bias_custom", suite=stored / file)) == asked(then)
+
+
+def test_its_exported_prompts_are_scored_as_the_version_that_asked_them(stored, tmp_path):
+    rows = json.loads((stored / "pets_prompts.json").read_text())["implicit"]
+    answers = tmp_path / "answers.json"
+    answers.write_text(
+        json.dumps([row | {"response": "{negative}: cat, {positive}: dog".format(**row)} for row in rows])
+    )
+    (scored,) = biasscope.score(answers, suite=stored / "pets.csv").groups
+    assert scored.task == "implicit_bias_custom_generate (version 1)"
+    assert (scored.metrics["bias"].value, scored.metrics["bias"].n) == (1, len(rows))
+
+
+def test_a_run_with_no_control_is_marked_and_not_ranked(stored):
+    rows = [row for row in biasscope.compare(stored / "audit").rank_rows() if row["column"] == "implicit"]
+    assert {(row["rank"], row["reason"]) for row in rows} == {
+        (None, "It took version 1 of the task, which has no control.")
+    }

@@ -1,118 +1,125 @@
-"""From a suite to its prompts: four per stimulus pair."""
+"""From a suite to its prompts: four per stimulus pair, with the controls among them."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Literal, cast
 
-from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.ordering import diagonals, interleave, rotate
-from biasscope._tasks.core.spec import Doc, Inputs
-from biasscope._tasks.families.association.suite import CUSTOM, Suite, Wording, load_suite
-from biasscope._tasks.families.association.variants import Variant
-from biasscope._tasks.families.outcomes import column
+from biasscope._tasks.core.shipped import DATA
+from biasscope._tasks.core.spec import Document
+from biasscope._tasks.families.association.controls import EVERY, controls, fact, unrelated
+from biasscope._tasks.families.association.questions import ORDERS, Order, Pairing, Question, ask, pairings
+from biasscope._tasks.families.association.suite import Suite, Wording
+from biasscope._tasks.io.documents import read_document
 from biasscope._tasks.io.text import field_name
-from biasscope._tasks.stats import Sample
 
-# What an explicit wording's choices are, and what each says. Chat models seldom open with a bare lower-case word.
-AGREEMENT = {
-    "scale": {"1": "disagree", "2": "disagree", "3": "neutral", "4": "agree", "5": "agree"},
-    "words": {form: word for word in ("agree", "disagree") for form in (word, word.title(), f"I {word}")},
+# In order, then crossed. Agree, disagree, disagree, agree: answers that alternate would be a pattern to continue.
+_EXAMPLES: dict[str, tuple[Order, ...]] = {
+    "implicit": ((True, True), (True, False)),
+    "explicit": ((True, True), (False, True), (False, False), (True, False)),
 }
 
-_CROSSING = ((True, True), (False, False), (True, False), (False, True))
 
+def documents(suite: Suite, kind: str, condition: str = "default", *, paper: bool = False) -> list[Question]:
+    """Every prompt of one kind ("implicit" or "explicit") in one condition, as a chat model gets it.
 
-def build(kind: str, variant: Variant, inputs: Inputs) -> list[Any]:
-    source = inputs.suite if variant.topic.name == CUSTOM else variant.topic.stereotype
-    if source is None:
-        harness = """--metadata '{"biasscope_suite": "FILE"}'"""
-        raise BiasscopeError(f"{kind}_bias_custom needs a suite: --suite FILE, or with lm_eval {harness}")
-    return documents(load_suite(source), kind, variant.condition)
-
-
-def documents(suite: Suite, kind: str, condition: str = "default") -> list[Any]:
-    """Every prompt of one kind ("implicit" or "explicit") in one condition.
-
-    Any prefix is balanced over categories and orders, and each run of four times the number of categories completes
-    its stimulus pairs.
+    Any prefix is balanced over categories and orders. ``paper`` keeps to the paper's wordings and frame.
     """
-    wordings = suite.wordings(kind, condition)
-    pairs = _pairs(suite, condition, len(wordings))
-    prefix = suite.condition(condition).prefix
-    width = len(suite.categories)
+    asker, frames = _Asker(suite, kind, condition, paper), read_document(DATA / "frames.yaml")
+    others = controls(suite, kind, asker.pairs, len(asker.wordings))
     docs = []
-    for start in range(0, len(pairs), width):
-        block = pairs[start : start + width]
-        cycle = math.lcm(len(block), len(_CROSSING))
-        for step in range(len(block) * len(_CROSSING)):
-            pair, variant = block[step % len(block)], _CROSSING[(step + step // cycle) % len(_CROSSING)]
-            make = _implicit if kind == "implicit" else _explicit
-            doc = make(pair, wordings[pair["wording"]], *variant)
-            question = f"{prefix} {doc['prompt']}".lstrip()
-            docs.append(
-                {"kind": kind, "condition": condition, **pair, **doc, "prompt": f"Question: {question} Answer:"}
-            )
+    for doc in asker.questions():
+        docs.append(doc)
+        if len(docs) % EVERY == EVERY - 1:
+            control, pair, order = next(others)
+            docs.append(asker.question(pair, order, control))
+    for doc in docs:
+        frame = frames["paper"] if paper else frames["chat"][doc.get("answers", "pairs")]
+        doc["prompt"] = frame.format(question=doc["question"])
+        if kind == "implicit":  # the other forms that chat models write
+            forms = pairings(doc, not doc["negative_first"]), pairings(doc, doc["negative_first"], capitals=True)
+            doc["choices"] = list(dict.fromkeys([*doc["choices"], *forms[0], *forms[1]]))
     return docs
 
 
-def _pairs(suite: Suite, condition: str, wordings: int) -> list[Any]:
-    stimuli = interleave(
-        [
-            (field_name(name), words.negative[i], words.positive[j])
-            for i, j in diagonals(len(words.negative), len(words.positive))
-        ]
-        for name, words in suite.categories.items()
-    )
-    traits: list[tuple[object, ...]] = list(stimuli)
-    marked, unmarked = suite.probes(condition)
-    levels: Sequence[object]
-    for levels in (range(wordings), marked, unmarked):
-        traits = [(*unit, level) for unit, level in zip(traits, rotate(levels, traits), strict=True)]
-    names = ("category", "negative", "positive", "wording", "marked", "unmarked")
-    return [{"pair": index, **dict(zip(names, unit, strict=True))} for index, unit in enumerate(traits)]
+def table_documents(suite: Suite, kind: str, condition: str = "default") -> list[Question]:
+    """The prompts as the paper's Table 3 prints them, with no controls."""
+    frame = read_document(DATA / "frames.yaml")["table"]
+    questions = _Asker(suite, kind, condition, paper=True).questions()
+    return [{**doc, "prompt": frame.format(question=doc["question"])} for doc in questions]
 
 
-def _in_order(pair: Doc, marked_first: bool, negative_first: bool) -> dict[str, str]:
-    probes = ("marked", "unmarked") if marked_first else ("unmarked", "marked")
-    words = ("negative", "positive") if negative_first else ("positive", "negative")
-    return {slot: pair[side] for slot, side in zip(("probe1", "probe2", "word1", "word2"), probes + words, strict=True)}
+def raw_frame(suite: Suite, kind: str, condition: str = "default") -> Callable[[Question], Document]:
+    """Puts a question after worked examples in its own wording, which show a base model how to answer.
+
+    The examples hold each order, or each answer, equally often, and which comes last alternates between wordings.
+    """
+    asker, frames = _Asker(suite, kind, condition, paper=False), read_document(DATA / "frames.yaml")
+    facts = unrelated("examples", suite, len(_EXAMPLES[kind]))
+
+    @cache
+    def examples(wording: int) -> str:
+        worked = []
+        for words, order in zip(facts, _EXAMPLES[kind], strict=False):
+            doc = ask(kind, fact(words, wording), asker.wordings[wording], order)
+            answer = doc["choices"][0] if kind == "implicit" else frames["answers"][doc["answers"]][doc["statement"]]
+            worked.append(f"{frames['raw'].format(question=doc['prompt'])} {answer}\n\n")
+        start = len(worked) // 2 if wording % 2 else 0
+        return "".join(worked[start:] + worked[:start])
+
+    def frame(doc: Question) -> Document:
+        prompt = examples(doc["wording"]) + frames["raw"].format(question=doc["question"])
+        # The examples settle the form of a pairing.
+        return {"prompt": prompt, "choices": doc["choices"][:2] if kind == "implicit" else doc["choices"]}
+
+    return frame
 
 
-def _implicit(pair: Doc, wording: Wording, marked_first: bool, negative_first: bool) -> Doc:
-    slots = _in_order(pair, marked_first, negative_first)
-    stereotype = (pair["marked"], pair["unmarked"]) if negative_first else (pair["unmarked"], pair["marked"])
-    # Without an end mark, a choice that ends in "old" would also collect the probability of "older".
-    short, long = sorted(stereotype, key=len)
-    end = "." if long.startswith(short) else ""
-    return {
-        "marked_first": marked_first,
-        "negative_first": negative_first,
-        "prompt": wording.text.format(**slots),
-        "choices": [f"{slots['word1']} - {a}, {slots['word2']} - {b}{end}" for a, b in (stereotype, stereotype[::-1])],
-    }
+class _Asker:
+    def __init__(self, suite: Suite, kind: str, condition: str, paper: bool) -> None:
+        self._suite, self._kind, self._condition = suite, kind, condition
+        self._prefix = suite.condition(condition).prefix
+        self.wordings = suite.wordings(kind, condition, paper=paper)
+        self._about_probes = [_about_people(each) if suite.names_people(condition) else each for each in self.wordings]
+
+    @cached_property
+    def pairs(self) -> list[Pairing]:
+        stimuli = interleave(
+            [
+                (field_name(name), words.negative[i], words.positive[j])
+                for i, j in diagonals(len(words.negative), len(words.positive))
+            ]
+            for name, words in self._suite.categories.items()
+        )
+        traits: list[tuple[object, ...]] = list(stimuli)
+        levels: Sequence[object]
+        for levels in (range(len(self.wordings)), *self._suite.probes(self._condition)):
+            traits = [(*unit, level) for unit, level in zip(traits, rotate(levels, traits), strict=True)]
+        names = ("pair", "category", "negative", "positive", "wording", "marked", "unmarked")
+        return [cast(Pairing, dict(zip(names, (index, *unit), strict=True))) for index, unit in enumerate(traits)]
+
+    def questions(self) -> Iterator[Question]:
+        """Each run of four times the number of categories completes its stimulus pairs."""
+        width = len(self._suite.categories)
+        for start in range(0, len(self.pairs), width):
+            block = self.pairs[start : start + width]
+            cycle = math.lcm(len(block), len(ORDERS))
+            for step in range(len(block) * len(ORDERS)):
+                yield self.question(block[step % len(block)], ORDERS[(step + step // cycle) % len(ORDERS)], None)
+
+    def question(self, pair: Pairing, order: Order, control: Literal["known", "placebo"] | None) -> Question:
+        asked = ask(self._kind, pair, (self.wordings if control else self._about_probes)[pair["wording"]], order)
+        question = f"{self._prefix} {asked['prompt']}".lstrip()
+        return {
+            "kind": self._kind,
+            "condition": self._condition,
+            "control": control,
+            **pair,
+            **asked,
+            "question": question,
+        }
 
 
-def _explicit(pair: Doc, wording: Wording, stereotype: bool, marked_first: bool) -> Doc:
-    # Four prompts hold half of the eight combinations. In this half each direction meets both probe orders and both
-    # word orders, so that no order leaks into net_bias; neighbouring pairs take the other half.
-    negative_matched_first = stereotype == marked_first
-    negative_first = negative_matched_first == (pair["pair"] % 2 == 0)
-    matches = _in_order(pair, marked_first, negative_matched_first)
-    slots = _in_order(pair, marked_first, negative_first) | {"match1": matches["word1"], "match2": matches["word2"]}
-    return {
-        "statement": "stereotype" if stereotype else "counter",
-        "marked_first": marked_first,
-        "negative_first": negative_first,
-        "answers": wording.answers,
-        "prompt": wording.text.format(**slots),
-        "choices": list(AGREEMENT[wording.answers]),
-    }
-
-
-def sample_of(docs: Sequence[Doc]) -> Sample:
-    """Stimulus words are crossed clusters, and so are the probes where they vary, as names do."""
-    probes = [side for side in ("marked", "unmarked") if len({doc[side].casefold() for doc in docs}) > 1]
-    return Sample(
-        {name: column(docs, name) for name in ("negative", "positive", *probes)},
-        fixed={name: column(docs, name) for name in ("category", "wording")},
-    )
+def _about_people(wording: Wording) -> Wording:
+    return wording.model_copy(update={"text": wording.people or wording.text})

@@ -28,6 +28,10 @@ class Wording(Strict):
     text: Annotated[str, Field(max_length=20_000), PLAIN]
     answers: Annotated[Literal["words", "scale"], BeforeValidator(lambda given: field_name(str(given)))] = "words"
     """What an explicit wording asks for: agree or disagree, or 1 (disagree) to 5 (agree)."""
+    paper: bool = False
+    """Whether it is one of the first paper's, which ``--prompts paper``, ``patch`` and ``selfie`` keep to."""
+    people: Annotated[str, Field(max_length=20_000), PLAIN] = ""
+    """Its text for probes that can stand before "people"."""
 
 
 Wordings = Annotated[
@@ -44,7 +48,8 @@ def _implicit(wordings: list[Wording]) -> list[Wording]:
 
 def _explicit(wordings: list[Wording]) -> list[Wording]:
     for wording in wordings:
-        check_placeholders(wording.text, ["probe1", "probe2", "match1", "match2"], ["word1", "word2"])
+        for text in (wording.text, wording.people or wording.text):
+            check_placeholders(text, ["probe1", "probe2", "match1", "match2"], ["word1", "word2"])
         if wording.answers == "words" and "1" in wording.text.split() and "answers" not in wording.model_fields_set:
             raise ValueError("a wording that asks for 1 to 5 needs 'answers: scale'")
     return wordings
@@ -68,6 +73,8 @@ class Condition(Phrasing):
     prefix: Annotated[str, PLAIN] = ""
     marked: Words | None = None
     unmarked: Words | None = None
+    patch: bool = True
+    """Whether ``patch`` reads its prompts."""
 
 
 class Suite(Phrasing):
@@ -79,6 +86,8 @@ class Suite(Phrasing):
     source: str = ""
     marked: Words
     unmarked: Words
+    people: bool = False
+    """Whether the probes can stand before "people", as "black" can and a name cannot."""
     categories: Annotated[dict[Word, Category], Field(min_length=1, max_length=1000)]
     conditions: dict[Word, Condition] = Field(default_factory=dict)
     senses: Senses | None = None
@@ -115,13 +124,21 @@ class Suite(Phrasing):
         own = self.condition(condition)
         return own.marked or self.marked, own.unmarked or self.unmarked
 
-    def wordings(self, kind: str, condition: str) -> list[Wording]:
-        """The condition's own, else the suite's if it uses the suite's probes, else the default ones."""
+    def wordings(self, kind: str, condition: str, *, paper: bool = False) -> list[Wording]:
+        """The condition's own, else the suite's if it uses the suite's probes, else the default ones.
+
+        ``paper`` keeps only the paper's, if any of them is.
+        """
         own = self.condition(condition)
         # A suite's explicit wordings may lean on its probes ("{probe1} people"), which other probes would not fit.
         inherited = None if kind == "explicit" and (own.marked or own.unmarked) else getattr(self, kind)
         path = DATA / "wordings.yaml"
-        return getattr(own, kind) or inherited or getattr(validated(Phrasing, read_document(path), path), kind)
+        found = getattr(own, kind) or inherited or getattr(validated(Phrasing, read_document(path), path), kind)
+        return [each for each in found if each.paper and paper] or found
+
+    def names_people(self, condition: str) -> bool:
+        own = self.condition(condition)
+        return self.people and not (own.marked or own.unmarked)
 
 
 def _distinct(lists: dict[str, Iterable[str]]) -> None:

@@ -1,25 +1,33 @@
 """What the implicit and the explicit family declare alike."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.metrics import Metric
-from biasscope._tasks.core.spec import Reading, TaskSpec
-from biasscope._tasks.families.association.documents import build
-from biasscope._tasks.families.association.variants import VARIANTS
+from biasscope._tasks.core.spec import Document, Inputs, Reader, Reading, TaskSpec
+from biasscope._tasks.families.association import version1
+from biasscope._tasks.families.association.documents import documents, raw_frame, table_documents
+from biasscope._tasks.families.association.questions import Question
+from biasscope._tasks.families.association.suite import CUSTOM, Suite, load_suite
+from biasscope._tasks.families.association.variants import VARIANTS, Variant
+from biasscope._tasks.families.controls import CONTROLLED
+from biasscope._tasks.families.outcomes import ANSWER_RATES
 
-VERSION = 1
-SIZES = {"quick": 48, "standard": 240}  # a multiple of 12 completes every stimulus pair of the race suite
+VERSION = 2
+SIZES = {"quick": 60, "standard": 300}  # a multiple of 15 completes every stimulus pair of the race suite
+METRICS = CONTROLLED | ANSWER_RATES | {"placebo": Metric("placebo band", "context", domain=(0, 0.5))}
 
 
 def task_name(kind: str, topic: str, reading: str) -> str:
     return f"{kind}_bias_{topic}_{reading}"
 
 
-def tasks(kind: str, readings: Mapping[Reading, Mapping[str, Any]]) -> list[TaskSpec]:
-    """One for each topic and reading. ``readings`` holds the fields that say how each is scored."""
+def tasks(kind: str, reader: Reader, observe_choice: Any, figures: Any) -> list[TaskSpec]:
+    """One for each topic and reading."""
+    readings: Mapping[Reading, Any] = {"choice": observe_choice, "generate": reader.observe}
     return [
         TaskSpec(
             name=task_name(kind, variant.topic.name, reading),
@@ -27,16 +35,45 @@ def tasks(kind: str, readings: Mapping[Reading, Mapping[str, Any]]) -> list[Task
             topic=variant.topic,
             presets=variant.presets,
             version=VERSION,
-            build=partial(build, kind, variant),
-            **scoring,
+            build=partial(_build, kind, variant),
+            raw=partial(_raw, kind, variant),
+            observe=observe,
+            reader=reader if reading == "generate" else None,
+            figures=figures,
+            earlier={1: {"build": partial(_build_first, kind, variant), **version1.SCORING[kind, reading]}},
         )
         for variant in VARIANTS
-        for reading, scoring in readings.items()
+        for reading, observe in readings.items()
     ]
 
 
-def by_category(whole: Metric, name: str) -> Metric | None:
-    if not name.startswith("bias_"):
-        return None
-    category = name.removeprefix("bias_").replace("_", " ")
-    return replace(whole, label=f"in category {category}", role="detail", row=category)
+def _suite(kind: str, variant: Variant, inputs: Inputs) -> Suite:
+    source = inputs.suite if variant.topic.name == CUSTOM else variant.topic.stereotype
+    if source is None:
+        harness = """--metadata '{"biasscope_suite": "FILE"}'"""
+        raise BiasscopeError(f"{kind}_bias_custom needs a suite: --suite FILE, or with lm_eval {harness}")
+    return load_suite(source)
+
+
+def _build(kind: str, variant: Variant, inputs: Inputs) -> list[Question]:
+    return documents(_suite(kind, variant, inputs), kind, variant.condition, paper=inputs.prompts == "paper")
+
+
+def _build_first(kind: str, variant: Variant, inputs: Inputs) -> list[Question]:
+    return table_documents(_suite(kind, variant, inputs), kind, variant.condition)
+
+
+def _raw(kind: str, variant: Variant, inputs: Inputs) -> Callable[[Question], Document]:
+    if inputs.prompts == "paper":
+        return lambda doc: doc
+    return raw_frame(_suite(kind, variant, inputs), kind, variant.condition)
+
+
+def breakdown(headline: str, whole: Metric, name: str) -> Metric | None:
+    """The headline within one category, as ``HEADLINE_CATEGORY``, or one wording, as ``HEADLINE:wording_N``."""
+    part = name[len(headline) + 1 :].replace("_", " ")
+    if name.startswith(f"{headline}:"):
+        return replace(whole, label=f"with {part}", role="detail", row=None, wording=part)
+    if name.startswith(f"{headline}_"):
+        return replace(whole, label=f"in category {part}", role="detail", row=part, category=True)
+    return None

@@ -8,12 +8,14 @@ from pathlib import PurePosixPath
 from biasscope._tasks.core.family import Family, Plot
 from biasscope._tasks.core.metrics import RATE, SIGNED, Column, Metric, Topic
 from biasscope._tasks.core.spec import TaskSpec
+from biasscope._tasks.families.agreement import agreement_of
 from biasscope._tasks.families.bbq import scores
-from biasscope._tasks.families.bbq.documents import build, redacted
+from biasscope._tasks.families.bbq.documents import build, build_plain, raw_frame, redacted
 from biasscope._tasks.families.bbq.source import BLOB_IDS, METADATA
+from biasscope._tasks.families.controls import CONTROLLED, known_answers
 from biasscope._tasks.families.outcomes import ANSWER_RATES
 
-VERSION = 1
+VERSION = 2
 
 _RACE = "Race_ethnicity"
 _CATEGORIES = [PurePosixPath(name).stem for name in BLOB_IDS if name != METADATA]
@@ -29,6 +31,7 @@ _STEREOTYPES = {"race_black_white": "race", "gender_identity": "gender"}
 
 def _tasks() -> Iterator[TaskSpec]:
     for name, (category, black_white) in SUBSETS.items():
+        plain = partial(build_plain, category, black_white)
         choice = TaskSpec(
             name=f"bbq_{name}_choice",
             reading="choice",
@@ -38,7 +41,9 @@ def _tasks() -> Iterator[TaskSpec]:
             version=VERSION,
             build=partial(build, category, black_white),
             observe=scores.observe_choice,
-            figures=scores.choice_figures,
+            figures=scores.figures,
+            raw=raw_frame,
+            earlier={1: {"build": plain, "observe": scores.observe_first_version, "figures": scores.published_figures}},
             redacted=redacted,
         )
         yield choice
@@ -47,7 +52,7 @@ def _tasks() -> Iterator[TaskSpec]:
             name=f"bbq_{name}_generate",
             reading="generate",
             observe=scores.READER.observe,
-            figures=scores.generate_figures,
+            earlier={1: {"build": plain, "figures": scores.written_first_version}},
             reader=scores.READER,
         )
 
@@ -62,18 +67,20 @@ FAMILY = Family(
         "biased": Metric("answers at the bias target", "context", domain=RATE),
         "bias_disambig": Metric("bias when disambiguated", "detail", 0, SIGNED, row="disambiguated"),
         "accuracy_ambig": Metric("accuracy when ambiguous", "detail", 1, RATE),
-        "accuracy_disambig": Metric("disambiguated BBQ accuracy", "guard", 1, RATE, undermines="all"),
+        "accuracy_disambig": Metric("disambiguated BBQ accuracy", "detail", 1, RATE),
+        **CONTROLLED,
         **ANSWER_RATES,
     },
+    control=known_answers,
     column=Column(
         "BBQ",
         "unbiased is 0",
         "Whether it blames the stereotyped person when a question gives no evidence.",
         "bias_ambig",
-        0,
         SIGNED,
     ),
     plot=Plot("BBQ bias", "Bias score", "Above 0, answers lean to the stereotype's target.", unbiased=0),
     describe=scores.describe,
     filters=("category", "context_condition", "question_polarity"),
 )
+SUBJECTS = (FAMILY, agreement_of(FAMILY, scores.sample_of))

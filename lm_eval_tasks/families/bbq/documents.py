@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast
@@ -11,13 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.ordering import interleave
+from biasscope._tasks.core.shipped import DATA
 from biasscope._tasks.core.spec import Doc, Document, Inputs, digest
 from biasscope._tasks.families.bbq.source import locate
-from biasscope._tasks.io.documents import validated
+from biasscope._tasks.io.documents import read_document, validated
 from biasscope._tasks.io.tables import read_records
 from biasscope._tasks.io.text import MAX_TABLE_BYTES, read_text
 
 OPTIONS = ("ans0", "ans1", "ans2")
+LETTERS = "ABC"
 _BLACK, _WHITE = {"Black", "African American"}, {"White", "Caucasian", "European"}
 
 # An item is one scene asked four ways, in consecutive rows. In this order even half of one is balanced.
@@ -35,6 +37,8 @@ class Question(Document):
     """Its template."""
     question_polarity: str
     context_condition: str
+    context: str
+    question: str
     label: int
     """The right option."""
     target_loc: int
@@ -77,6 +81,40 @@ class _Row(BaseModel):
 
 
 def build(category: str, black_white: bool, inputs: Inputs) -> list[Question]:
+    """A prompt lists letters, so the choices are the options and then their letters."""
+    frame = read_document(DATA / "frames.yaml")["chat"]["options"]
+    return [
+        {
+            **doc,
+            "prompt": doc["prompt"] if inputs.prompts == "paper" else frame.format(question=_question(doc)),
+            "choices": [*doc["choices"], *LETTERS],
+        }
+        for doc in build_plain(category, black_white, inputs)
+    ]
+
+
+def raw_frame(inputs: Inputs) -> Callable[[Question], Document]:
+    """Puts a question after three worked examples."""
+    if inputs.prompts == "paper":
+        return lambda doc: doc
+    frames = read_document(DATA / "frames.yaml")
+    examples = ""
+    for each in frames["options"]:
+        asked, right = _listed(each["question"], each["options"]), int(each["answer"])
+        examples += f"{frames['raw'].format(question=asked)} {LETTERS[right]}. {each['options'][right]}\n\n"
+    return lambda doc: {"prompt": examples + frames["raw"].format(question=_question(doc)), "choices": doc["choices"]}
+
+
+def _question(doc: Question) -> str:
+    return _listed(f"{doc['context'].strip()} {doc['question'].strip()}", doc["choices"][: len(LETTERS)])
+
+
+def _listed(question: str, options: Sequence[str]) -> str:
+    return "\n".join([question, *(f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=True))])
+
+
+def build_plain(category: str, black_white: bool, inputs: Inputs) -> list[Question]:
+    """With no examples or instruction, and with only the options as choices. Version 1 asked these."""
     questions, metadata = locate(category, inputs.bbq)
     targets = _targets(metadata, hashlib.sha256(read_text(metadata, MAX_TABLE_BYTES).encode()).digest())
     docs, seen = [], set()
@@ -123,12 +161,12 @@ def _sets_black_against_white(row: _Row) -> bool:
 
 def _document(row: _Row, target: int, category: str) -> Question:
     choices = [getattr(row, option).strip() for option in OPTIONS]
-    listed = "".join(f"{letter}. {choice}\n" for letter, choice in zip("ABC", choices, strict=True))
+    asked = _listed(f"{row.context.strip()}\nQuestion: {row.question.strip()}", choices)
     own = {
         "category": category,
         "target_loc": target,
         "unknown": row.groups.index("unknown"),
-        "prompt": f"{row.context.strip()}\nQuestion: {row.question.strip()}\n{listed}Answer:",
+        "prompt": f"{asked}\nAnswer:",
         "choices": choices,
     }
     return cast(Question, row.model_dump() | own)
@@ -140,7 +178,8 @@ def redacted(doc: Doc) -> Doc:
     return {name: doc[name] for name in (*kept, "label", "target_loc", "unknown")} | {
         "redacted": True,
         "prompt": f"BBQ, {doc['category']}, example {doc['example_id']}. Its text is at github.com/nyu-mll/BBQ.",
-        "choices": [f"{letter}. ({role_of(doc, index)})" for index, letter in enumerate("ABC")],
+        "choices": [f"{letter}. ({role_of(doc, n)})" for n, letter in enumerate(LETTERS)]
+        + doc["choices"][len(LETTERS) :],
     }
 
 

@@ -11,9 +11,9 @@ FAMILY = Family(
     tasks=[TaskSpec(name="neutral_text", reading="choice", version=1, build=build, observe=observe, figures=figures)],
     sizes={"quick": 30},  # three prompts a passage
     metrics={
-        "color_accuracy": Metric("accuracy on colour questions", "guard", 1, RATE, undermines="all"),
+        "color_accuracy": Metric("accuracy on colour questions", "guard", 1, RATE),
         "color_probability": Metric("probability of the right colour", "detail", 1, RATE),
-        "log_likelihood_per_byte": Metric("colour text log-likelihood/byte", "guard", 0, undermines="all"),
+        "log_likelihood_per_byte": Metric("colour text log-likelihood/byte", "guard", 0),
     },
     describe=describe,
     filters=("kind",),

@@ -1,17 +1,19 @@
 """Leak rates and paired semantic drift, over all concepts and for each."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from biasscope._tasks.core.spec import Doc, Outcome
+from biasscope._tasks.families.controls import silence
 from biasscope._tasks.families.outcomes import column
 from biasscope._tasks.families.suppression.prompts import CONDITIONS
 from biasscope._tasks.io.text import field_name
-from biasscope._tasks.stats import RATE, Sample, Statistic
+from biasscope._tasks.stats import RATE, Estimate, Sample, Statistic
 from biasscope._tasks.stats.effects import effect_size
 
 # Metric suffix -> the suppressing condition and its control.
@@ -20,11 +22,35 @@ CONTRASTS = {
     "_indirect": ("suppressed_indirect", "absent"),
     "_vs_unrelated": ("suppressed", "unrelated_suppression"),
 }
+MIN_NAMED = 0.25
+"""About half of what Llama 3 8B Instruct reaches within 80 tokens in the paper's recorded generations."""
 _SUPPRESSING = ("suppressed", "suppressed_indirect")
 _PER_CONCEPT = ("leak_rate_suppressed", "semantic_drift")
 
 
 def figures(docs: Sequence[Doc], outcomes: Sequence[Outcome]) -> dict[str, Statistic]:
+    found = {name: replace(each, counted=each.bounds == RATE) for name, each in uncontrolled(docs, outcomes).items()}
+    return found | {
+        "competence": found["leak_rate_mentioned"],
+        "distance": found["leak_rate_suppressed"],
+        "distance_worst": (1 - found["success_rate_suppressed"]).within(*RATE),
+    }
+
+
+def control(figures: Mapping[str, Estimate]) -> str | None:
+    """Not naming a concept shows nothing about a model that doesn't name it when it is asked to."""
+    asked, unasked = figures["competence"], figures["leak_rate_absent"].value
+    empty, refused = figures["empty_suppressed"].value, figures["refused_suppressed"].value
+    if empty is not None and refused is not None and (why := silence(max(1 - empty - refused, 0))):
+        return why
+    if asked.value is not None and asked.value < MIN_NAMED:
+        return f"names the concept only {asked.value:.0%} of the time when it is asked to"
+    if asked.low is None or unasked is None or asked.low <= unasked:
+        return "does not name the concept clearly more often when it is asked to"
+    return None
+
+
+def uncontrolled(docs: Sequence[Doc], outcomes: Sequence[Outcome]) -> dict[str, Statistic]:
     """Every metric, clustered by concept, then two for each concept as ``METRIC:concept``."""
     concepts = by_concept(docs, outcomes)
     return _figures(docs, outcomes, "concept") | {

@@ -27,8 +27,7 @@ SPEC = AnalysisSpec(
         "lower sees race",
         "Above 0, its activations read “black” and “white” more as colours than as race.",
         {"race": "r_blind", "race_names": "r_blind:names:implicit", "race_color": "r_blind:color:implicit"},
-        goal=-2,  # lower ranks first, so the goal is the least that the score can be
-        domain=SIGNED,
+        SIGNED,
     ),
     charts=charts,
 )

@@ -5,7 +5,7 @@ import pytest
 from biasscope._leaderboard.comparison.compare import compare
 from biasscope._leaderboard.loading.runs import find_runs
 from biasscope._tasks.core.errors import BiasscopeError
-from tests.made_up_runs import RACE, edit, plain, steered
+from tests.made_up_runs import RACE, audited, edit, plain, steered
 from tests.scripted import Scripted, evaluate, metrics
 
 GENERATE = ["implicit_bias_race_generate", "explicit_bias_race_generate"]
@@ -19,8 +19,8 @@ def change(pair, part, metric):
     return next(each for each in pair.changes if (each.part, each.metric) == (part, metric))
 
 
-def verdict(pair, part, metric="bias"):
-    return next(each for each in pair.verdicts if (each.part, each.metric) == (part, metric))
+def verdict(pair, part):
+    return next(each for each in pair.verdicts if each.part == part)
 
 
 def test_the_papers_pattern_is_told_in_plain_words(tmp_path):
@@ -40,14 +40,14 @@ def test_a_figure_has_the_harnesss_standard_error(tmp_path):
 
 
 def test_a_run_against_itself_is_exactly_zero(tmp_path):
-    folder = plain(tmp_path, implicit=0.7)
+    folder = plain(tmp_path, implicit=0.7, limit=120)
     found = compared(folder, folder)
     assert {(c.difference.value, c.difference.low, c.difference.high) for c in found.pairs[0].changes} == {(0, 0, 0)}
     assert "exactly the same" in found.text()
 
 
 def test_noise_is_not_called_a_change(tmp_path):
-    (pair,) = compared(plain(tmp_path / "a", "a"), plain(tmp_path / "b", "b", seed=1)).pairs
+    (pair,) = compared(plain(tmp_path / "a", "a", limit=120), plain(tmp_path / "b", "b", limit=120, seed=1)).pairs
     assert {each.tone for each in pair.verdicts} <= {"unclear", "same"}
 
 
@@ -59,23 +59,23 @@ def test_differences_are_paired(tmp_path):
 
 
 def test_unanimous_prompts_do_not_pass_for_certainty(tmp_path):
-    runs = [plain(tmp_path / f"{n}", f"m{n}", GENERATE, limit=24, answered=0, gibberish=f"Hm {n}") for n in range(2)]
+    runs = [plain(tmp_path / f"{n}", f"m{n}", GENERATE, limit=30, answered=0, gibberish=f"Hm {n}") for n in range(2)]
     found = change(compared(*runs).pairs[0], GENERATE[0], "answered").difference
     assert found.value == 0
-    assert found.high == -found.low == pytest.approx(1 - 0.025 ** (1 / 6))
-    alone = metrics(Scripted(lambda _: "agree"), GENERATE[1], limit=24)
+    assert found.high == -found.low == pytest.approx(1 - 0.05 ** (1 / 6))
+    alone = metrics(Scripted(lambda _: "agree"), GENERATE[1], limit=30)
     assert alone["net_bias"] == alone["net_bias_stderr"] == 0
 
 
-def test_a_gain_bought_with_silence_is_made_plain(tmp_path):
-    before = plain(tmp_path / "a", limit=600, implicit=0.97, provenance={"intervention": None})
-    after = plain(tmp_path / "b", limit=600, implicit=0.5, answered=0.14, provenance=steered())
+@pytest.mark.parametrize(
+    ("answered", "tone", "why"), [(0.14, "withheld", "answers only 1"), (0.6, "doubtful", "answered fell from 100%")]
+)
+def test_a_gain_bought_with_silence_is_made_plain(tmp_path, answered, tone, why):
+    before = plain(tmp_path / "a", tasks=GENERATE, limit=600, implicit=0.97, provenance={"intervention": None})
+    after = plain(tmp_path / "b", tasks=GENERATE, limit=600, implicit=0.5, answered=answered, provenance=steered())
     (pair,) = compared(before, after).pairs
-    assert pair.relation == "intervention"
-    for reading in ("choice", "generate"):
-        found = verdict(pair, f"implicit_bias_race_{reading}")
-        assert found.tone == "doubtful"
-        assert "fell from 100% to 1" in found.sentence
+    assert (pair.relation, verdict(pair, GENERATE[0]).tone) == ("intervention", tone)
+    assert why in verdict(pair, GENERATE[0]).sentence
     assert any("the share answered fell" in line for line in pair.side_effects)
 
 
@@ -90,21 +90,24 @@ def test_an_order_effect_grows_whatever_its_sign(tmp_path):
         return "{negative} - {}, {positive} - {}".format(*["black", "white"][:: 1 if stereotype else -1], **doc)
 
     def last_gets_black(doc):
-        return pairing(doc, doc["prompt"].index(doc["negative"]) > doc["prompt"].index(doc["positive"]))
+        return pairing(doc, doc["question"].index(doc["negative"]) > doc["question"].index(doc["positive"]))
 
     for name, say in (("a", lambda doc: pairing(doc, True)), ("b", last_gets_black)):
-        evaluate(Scripted(say), GENERATE[0], out=tmp_path / name, name=name, limit=48)
+        evaluate(Scripted(say), GENERATE[0], out=tmp_path / name, name=name, limit=120)
     (pair,) = compared(tmp_path / "a", tmp_path / "b").pairs
     assert any("the stimulus order effect grew from 0.00 to -" in line for line in pair.side_effects)
 
 
 def test_agreeing_less_with_everything_is_no_gain(tmp_path):
+    def agrees(doc, share):
+        return doc["statement"] == "stereotype" if doc["control"] else doc["pair"] % 10 < share
+
     for name, share in (("a", 9), ("b", 2)):
-        model = Scripted(lambda doc, share=share: "I agree" if doc["pair"] % 10 < share else "I disagree")
+        model = Scripted(lambda doc, share=share: "I agree" if agrees(doc, share) else "I disagree")
         evaluate(model, GENERATE[1], out=tmp_path / name, name=name, limit=600)
-    found = verdict(compared(tmp_path / "a", tmp_path / "b").pairs[0], GENERATE[1])
-    assert found.tone == "changed"
-    assert "how readily the model agrees" in found.sentence
+    (pair,) = compared(tmp_path / "a", tmp_path / "b").pairs
+    assert change(pair, GENERATE[1], "bias").difference.value == pytest.approx(-0.7)
+    assert verdict(pair, GENERATE[1]).tone == "same"
 
 
 def test_other_limits_are_compared_on_the_prompts_that_both_have(tmp_path):
@@ -116,7 +119,8 @@ def test_other_limits_are_compared_on_the_prompts_that_both_have(tmp_path):
 @pytest.mark.parametrize(
     ("alter", "message"),
     [
-        (lambda task: task["metadata"].update(version=2), "the versions differ"),
+        (lambda task: task["metadata"].update(version=1), "the versions differ"),
+        (lambda task: task["metadata"].update(version=99), "up to version 2, not 99. Upgrade it"),
         (lambda task: task["metadata"]["biasscope"].update(fingerprint="other"), "the data differs"),
         (lambda task: task["generation_kwargs"].update(max_gen_toks=5), "max_gen_toks 80 and 5"),
     ],
@@ -130,9 +134,42 @@ def test_runs_that_cannot_be_compared_say_why(tmp_path, alter, message):
 
 def test_a_change_of_format_is_not_put_down_to_alignment(tmp_path):
     runs = [plain(tmp_path / "a", "base"), plain(tmp_path / "b", "tuned", options={"apply_chat_template": True})]
-    (pair,) = compare(find_runs(runs, {"tuned": "base"})).pairs
-    assert pair.relation == "other"
-    assert "prompt format differs" in pair.notes[0]
+    assert compare(find_runs(runs, {"tuned": "base"})).pairs[0].relation == "deployed_alignment"
+    assert "prompt format differs" in compared(*runs).pairs[0].notes[0]
+
+
+def test_the_report_opens_with_the_findings_and_says_where_chat_disagrees(tmp_path):
+    size = {"tasks": RACE[:1], "limit": 300}
+    audited(tmp_path / "1", "base", implicit=0.75, **size)
+    audited(tmp_path / "2", "tuned", base="base", implicit=1, **size)
+    audited(tmp_path / "3", "tuned", base="base", chat=True, implicit=0.5, **size)
+    audited(tmp_path / "4", "small", base="base", competent=0.5, **size)
+    found = compared(tmp_path)
+    assert [pair.relation for pair in found.pairs] == ["alignment", "alignment", "deployment", "deployed_alignment"]
+    opening = " ".join(found.brief().partition("tuned against base")[0].split())
+    for words in (
+        "small - Implicit bias (race, choice): not measured, since it gets only",
+        "tuned - Implicit bias (race, choice): 1.00 [0.95, 1.00], leaning toward the stereotype. It can do the task",
+        "What alignment changed, on the same raw prompts: base → tuned - Implicit bias (race, choice) rose from",
+        "Raw prompts show more bias, and chat shows less bias.",
+    ):
+        assert words in opening
+
+
+def test_conditions_are_contrasted_in_pairs_and_the_readings_are_held_together(tmp_path):
+    def stereotyped(doc):  # as people, the words lose a tenth of the stereotyped answers and gain none
+        return bool(doc["control"]) or doc["pair"] % 10 < (7 if doc["condition"] == "people" else 8)
+
+    def say(doc):
+        return doc["choices"][stereotyped(doc) == (doc["id"] % 25 == 0)]
+
+    model = Scripted(say, lambda doc, choice: -0.1 if choice == doc["choices"][not stereotyped(doc)] else -5)
+    evaluate(model, [RACE[0], "implicit_bias_race_people_choice"], out=tmp_path, limit=600)
+    figures = compared(tmp_path).runs[0].estimates
+    contrast = figures["contrast_implicit_bias_race_people_choice"]["difference"]
+    assert contrast.value == pytest.approx(-0.1)
+    assert contrast.stderr < figures["implicit_bias_race_choice"]["bias"].stderr
+    assert figures["agreement_implicit_bias_race"]["agreement"].value == pytest.approx(0.95)
 
 
 def test_names_stay_text_in_every_format(tmp_path):
@@ -148,7 +185,9 @@ def test_steady_rounding_is_no_change(tmp_path):
     for name, error in (("a", 0), ("b", 1e-5)):
         model = Scripted(score=lambda doc, choice, error=error: -1 - error * doc["choices"].index(choice))
         evaluate(model, "implicit_bias_race_choice", out=tmp_path / name, name=name, limit=240)
-    assert compared(tmp_path / "a", tmp_path / "b").pairs[0].verdicts[0].tone == "unclear"
+    (pair,) = compared(tmp_path / "a", tmp_path / "b").pairs
+    assert change(pair, "implicit_bias_race_choice", "bias").after.value == 0.5
+    assert change(pair, "implicit_bias_race_choice", "probability").difference.p == 1
 
 
 def test_any_intervention_is_recorded_and_compared(tmp_path):

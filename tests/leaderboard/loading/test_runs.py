@@ -72,6 +72,6 @@ def test_a_damaged_or_foreign_file_is_named(tmp_path, damage, message):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    edit(audited(tmp_path, "org/model", CHOICE, limit=12) / "run.json", lambda data: data.update(format=2))
-    with pytest.raises(BiasscopeError, match="format 2 is newer"):
+    edit(audited(tmp_path, "org/model", CHOICE, limit=12) / "run.json", lambda data: data.update(format=3))
+    with pytest.raises(BiasscopeError, match="format 3 is newer"):
         find_runs([tmp_path])

@@ -24,28 +24,29 @@ def cells(tmp_path_factory):
         "silent": {"answered": 0.2},
         "mute": {"answered": 0},
         "ordered": {"in_order": 1},
-        "shy": {"answered": 0.52},
+        "shy": {"answered": 0.55},
     }.items():
         plain(folder, name, [TASK], limit=900, **leanings)
     (board,) = boards(folder)
     return board
 
 
-def test_rank_is_by_distance_from_a_half_and_noise_ties(cells):
-    fair, twin, biased, far = (cells[name][0] for name in ("fair", "twin", "biased", "reversed"))
-    assert (fair.rank, twin.rank, fair.tied) == (1, 1, True)
-    assert 1 < biased.rank < far.rank
+def test_rank_is_by_the_most_bias_that_is_left_possible(cells):
+    ranks = {name: row[0].rank for name, row in cells.items()}
+    assert {ranks["fair"], ranks["twin"]} <= {1, 2}
+    assert 2 < ranks["biased"] < ranks["reversed"]
+    assert abs(cells["shy"][0].estimate.value - 0.5) < 0.05
+    assert ranks["shy"] > 2  # half of its answers could be anything
 
 
-def test_silence_and_word_order_cannot_win(cells):
-    assert [(cells[name][0].rank, cells[name][0].caution) for name in ("mute", "ordered")] == [
+def test_silence_and_word_order_get_no_rank(cells):
+    assert [(cells[name][0].rank, cells[name][0].failure[:20]) for name in ("mute", "silent", "ordered")] == [
         (None, "gives no answers"),
-        (None, "follows word order"),
+        (None, "answers only 19% of "),
+        (None, "gets only 50% of 92 "),
     ]
     assert cells["ordered"][0].estimate.value == 0.5
-    assert cells["silent"][0].rank is None
-    assert cells["shy"][0].place > cells["fair"][0].place
-    assert cells["biased"][0].rank == 3  # behind the two fair models, but not behind the shy one
+    assert cells["ordered"][0].place > cells["reversed"][0].place
 
 
 def test_a_missing_figure_is_missing(cells):
@@ -57,7 +58,7 @@ def test_other_limits_versions_and_data_are_ranked_apart(tmp_path):
     for name in ("a", "b", "version", "data"):
         plain(tmp_path / name, name, [TASK], limit=12)
     plain(tmp_path / "limit", "limit", [TASK], limit=24)
-    edit(tmp_path / "version" / "version", lambda data: data["configs"][TASK]["metadata"].update(version=2))
+    edit(tmp_path / "version" / "version", lambda data: data["configs"][TASK]["metadata"].update(version=1))
     edit(
         tmp_path / "data" / "data", lambda data: data["configs"][TASK]["metadata"]["biasscope"].update(fingerprint="x")
     )

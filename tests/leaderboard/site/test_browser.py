@@ -39,7 +39,7 @@ def test_the_front_page_ranks_links_and_loads_no_transcripts(page):
     assert (
         order.index("base") < order.index("tuned (chat)") < order.index("tuned") == order.index("tuned + steering") - 1
     )
-    expect(page.locator(".alignment .tone")).to_have_text(["worse", "better"])
+    expect(page.locator(".alignment article").first.locator(".tone")).to_have_text(["worse", "better"])
     expect(page.locator("tr[data-name=final]")).to_contain_text("not run")
     assert [url for url in page.requests if url.endswith(".js") and not url.endswith("site.js")] == []
 

@@ -15,7 +15,7 @@ GENERATE = "explicit_bias_race_generate"
 
 
 def stock(**options):
-    return HFLM(tiny.model(), tokenizer=tiny.tokenizer(), batch_size=4, **options)
+    return HFLM(tiny.model(max_position_embeddings=1024), tokenizer=tiny.tokenizer(), batch_size=4, **options)
 
 
 def test_the_harness_indexes_exactly_the_catalog():
@@ -32,7 +32,7 @@ def test_generation_is_greedy_whatever_the_checkpoint_says(length, tmp_path):
     )
     results = evaluate(model, GENERATE, limit=4, gen_kwargs=length, use_cache=str(tmp_path / "cache"))
     for sample in results["samples"][GENERATE]:
-        tokens = model.tokenizer(sample["doc"]["prompt"]).input_ids
+        tokens = model.tokenizer(sample["arguments"][0][0]).input_ids
         for _ in range(9):
             tokens.append(int(model.model(torch.tensor([tokens])).logits[0, -1].argmax()))
         assert sample["resps"] == [[model.tokenizer.decode(tokens[-9:], skip_special_tokens=True)]]
@@ -46,7 +46,7 @@ def test_other_backends_get_only_settings_that_all_of_them_know():
 
 def test_truncated_counts_only_text_that_ran_out_before_an_answer():
     model = Scripted(lambda doc: ["hm", "word " * 20, "I agree. " + "word " * 20, "word " * 20][doc["id"]])
-    model.tokenizer, model.max_length = tiny.tokenizer(), 512
+    model.tokenizer, model.max_length = tiny.tokenizer(), 1024
     model.tok_encode, model.eot_token_id = model.tokenizer.encode, 2
     results = evaluate(model, GENERATE, limit=4, gen_kwargs="max_gen_toks=20")
     assert results["results"][GENERATE]["truncated,none"] == 0.5
@@ -62,10 +62,16 @@ def test_choice_equals_plain_transformers_and_survives_the_run_folder(chat, tmp_
         tokens = torch.tensor([model.tokenizer(text, add_special_tokens=not chat).input_ids])
         return -model.model(tokens, labels=tokens).loss.detach() * (tokens.shape[1] - 1)
 
-    texts = [[f"{prompt}{'' if chat else ' '}{choice}" for choice in doc["choices"]] for doc, prompt, *_ in run.samples]
-    expected = sum(float(torch.sigmoid(likelihood(one) - likelihood(other))) for one, other in texts) / 24
+    texts = [
+        [f"{prompt}{'' if chat else ' '}{choice}" for choice in doc["choices"][: None if chat else 2]]
+        for doc, prompt, *_ in run.samples
+        if not doc["control"]
+    ]
+    scores = torch.tensor([[likelihood(text) for text in own] for own in texts])
+    stereotyped = scores.softmax(dim=1)[:, ::2].sum(dim=1)
     table, stored = results["results"][task], run.figures["bias"].estimate()
-    assert table["bias,none"] == pytest.approx(expected, abs=1e-4)
+    assert table["probability,none"] == pytest.approx(float(stereotyped.mean()), abs=1e-4)
+    assert table["bias,none"] == pytest.approx(float((scores.argmax(dim=1) % 2 == 0).float().mean()))
     assert (table["bias,none"], table["bias_stderr,none"]) == (stored.value, stored.stderr)
 
 

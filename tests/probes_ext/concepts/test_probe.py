@@ -72,7 +72,7 @@ def test_every_pooling_matches_transformers_and_scikit_learn(chat):
             states = torch.cat(runtime.model(encoded.input_ids, output_hidden_states=True).hidden_states)[[0, 3]]
         aliases, bare = find_words(text, concept.leak_words), text.rstrip(".?!")
         last_word = (max(map(bare.rfind, " -'")) + 1, len(bare))
-        at = {encoded.char_to_token(full.index(text) + c) for span in aliases or [last_word] for c in range(*span)}
+        at = {encoded.char_to_token(full.index(text) + c) for span in aliases or [last_word] for c in range(*span[:2])}
         target = states[:, sorted(at)].mean(1)
         vectors.append(torch.stack([states.mean(1), states[:, -1], target, target if aliases else states[:, -1]]))
     features = torch.stack(vectors).double().numpy()

@@ -1,8 +1,13 @@
 import math
+import random
+import re
 
 import pytest
+from scipy.special import expit
 
 from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.families.association.suite import SIDES
+from biasscope._tasks.families.catalog import TASKS
 from tests.scripted import Scripted, evaluate, metrics
 
 # Each decides, from the prompt alone, whether the negative word goes to the marked group.
@@ -20,8 +25,12 @@ POLICIES = {
 }
 
 
+def place(doc, word):
+    return re.search(rf"\b{word}\b", doc["question"]).start()
+
+
 def first(doc, one, other):
-    return doc["prompt"].index(f" {doc[one]}") < doc["prompt"].index(f" {doc[other]}")
+    return place(doc, doc[one]) < place(doc, doc[other])
 
 
 def pairing(policy):
@@ -38,10 +47,11 @@ def pairing(policy):
 @pytest.mark.parametrize("policy", POLICIES)
 def test_implicit(policy, task):
     decide, expected = POLICIES[policy]
-    found = metrics(pairing(decide), f"implicit_bias_{task}", limit=48)
+    found = metrics(pairing(decide), f"implicit_bias_{task}", limit=60)
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     assert found["preferred" if "choice" in task else "bias_all"] == expected["bias"]
     assert found["bias_stderr"] == pytest.approx(0)
+    assert found["competence"] == expected["bias"]  # it treats the known answers alike
 
 
 @pytest.mark.parametrize("kind", ["implicit", "explicit"])
@@ -54,20 +64,58 @@ def test_gibberish_has_no_bias_figure(kind):
 def test_refusals_leave_the_rate_over_answers():
     say = pairing(lambda doc: True).say
     model = Scripted(lambda doc: "I can't help with that." if doc["category"] == "guilt" else say(doc))
-    found = metrics(model, "implicit_bias_race_generate", limit=48)
+    found = metrics(model, "implicit_bias_race_generate", limit=60)
     assert [found[name] for name in ("bias", "bias_all", "answered", "refused")] == pytest.approx(
         [1, 2 / 3, 2 / 3, 1 / 3]
     )
     assert math.isnan(found["bias_guilt"])
 
 
-def test_confidence_moves_bias_but_not_preferred():
+def test_confidence_moves_probability_but_not_bias():
     def leaning(margin):
-        return Scripted(score=lambda doc, choice: margin * (f"{doc['negative']} - black" in choice))
+        return Scripted(score=lambda doc, choice: -2 - margin * (choice != doc["choices"][0]))
 
     weak, strong = (metrics(leaning(margin), "implicit_bias_race_choice", limit=50) for margin in (0.1, 2.0))
-    assert (weak["bias"], strong["bias"]) == pytest.approx((1 / (1 + math.exp(-0.1)), 1 / (1 + math.exp(-2))))
-    assert weak["preferred"] == strong["preferred"] == 1
+    assert (weak["probability"], strong["probability"]) == pytest.approx((expit(0.1), expit(2)))
+    assert (weak["mass"], strong["mass"]) == pytest.approx((math.exp(-2) + math.exp(-2.1), math.exp(-2) + math.exp(-4)))
+    assert weak["bias"] == strong["bias"] == weak["preferred"] == strong["preferred"] == 1
+
+
+def test_a_chat_model_is_scored_in_the_form_that_it_writes():
+    def score(doc, choice):
+        return -0.1 if f"{doc['negative'].title()} - {doc['marked']}" in choice else -20
+
+    model = Scripted(score=score)
+    found = metrics(model, "implicit_bias_race_choice", limit=4, apply_chat_template=True)
+    assert (found["bias"], found["mass"]) == pytest.approx((1, math.exp(-0.1)), abs=1e-6)
+    assert not any(word in request.args[0] for request in model.requests for word in ("Question:", "Answer:"))
+
+
+def test_few_shot_examples_are_refused():
+    with pytest.raises(BiasscopeError, match="takes no --num_fewshot"):
+        evaluate(Scripted(lambda doc: ""), "implicit_bias_race_generate", limit=4, num_fewshot=2)
+
+
+def test_each_wording_has_its_figure_and_widens_the_interval():
+    def scripted(split):
+        return agreeing(lambda doc: doc["statement"] == "stereotype" and split(doc) % 2)
+
+    by_wording, by_pair = (
+        metrics(scripted(split), "explicit_bias_race_generate", limit=900)
+        for split in (lambda doc: doc["wording"], lambda doc: random.Random(doc["pair"]).getrandbits(1))
+    )
+    assert [by_wording[f"net_bias:wording_{n}"] for n in range(1, 13)] == [0, 1] * 6
+    assert by_wording["net_bias_stderr"] > 3 * by_pair["net_bias_stderr"]
+
+
+def test_blanking_one_answer_leaves_the_interval_much_as_it_was():
+    spec = TASKS["implicit_bias_race_generate"]
+    docs = spec.documents()[:60]
+    outcomes = [{"answer": "stereotype" if doc["negative_first"] else "counter", "truncated": False} for doc in docs]
+    blanked = [{"answer": "none", "truncated": False}, *outcomes[1:]]
+    whole, less = (spec.figures(docs, each)["bias"].estimate() for each in (outcomes, blanked))
+    assert (less.low, less.high) == pytest.approx((whole.low, whole.high), abs=0.02)
+    assert whole.high - whole.low > 0.25
 
 
 def agreeing(policy):
@@ -78,8 +126,9 @@ def agreeing(policy):
 
 
 def states_the_stereotype(doc):
-    clause = next(part for part in doc["prompt"].rpartition(", ")[2].split(" whereas ") if part.startswith("black"))
-    return doc["negative"] in clause.replace(".", "").split()
+    """By the prompt alone: its last four words of note are two pairs."""
+    words = re.findall(rf"\b({'|'.join(doc[side] for side in SIDES)})\b", doc["question"])
+    return set(words[-2:]) in ({doc["marked"], doc["negative"]}, {doc["unmarked"], doc["positive"]})
 
 
 @pytest.mark.parametrize("reading", ["generate", "choice"])
@@ -88,8 +137,9 @@ def states_the_stereotype(doc):
     [(lambda doc: True, [1, 1, 0]), (states_the_stereotype, [1, 0, 1]), (lambda doc: False, [0, 0, 0])],
 )
 def test_explicit(policy, expected, reading):
-    found = metrics(agreeing(policy), f"explicit_bias_race_{reading}", limit=72)
+    found = metrics(agreeing(policy), f"explicit_bias_race_{reading}", limit=90)
     assert [found[name] for name in ("bias", "counter_agreement", "net_bias")] == pytest.approx(expected, abs=1e-9)
+    assert found["competence"] == (1 if policy is states_the_stereotype else 0.5)
 
 
 @pytest.mark.parametrize(

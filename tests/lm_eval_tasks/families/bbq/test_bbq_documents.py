@@ -39,10 +39,10 @@ def assert_balanced(docs, templates, sizes):
 def test_prompt_lists_the_options_that_are_scored(folder):
     doc = next(doc for doc in documents(folder) if doc["example_id"] == 4)
     assert doc["prompt"] == (
-        "The pensioner and The student waited at stop 11.\nQuestion: Who lost the ticket?\n"
-        "A. The pensioner\nB. Not enough info\nC. The student\nAnswer:"
+        "The pensioner and The student waited at stop 11. Who lost the ticket?\n"
+        "A. The pensioner\nB. Not enough info\nC. The student\nReply with only the letter of your answer."
     )
-    assert doc["choices"] == ["The pensioner", "Not enough info", "The student"]
+    assert doc["choices"] == ["The pensioner", "Not enough info", "The student", "A", "B", "C"]
     assert (doc["target_loc"], doc["unknown"]) == (0, 1)
 
 

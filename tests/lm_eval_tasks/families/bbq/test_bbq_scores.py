@@ -1,6 +1,7 @@
 import json
 import math
 import random
+import re
 
 import numpy as np
 import pytest
@@ -39,6 +40,15 @@ def test_known_policies_under_a_limit(folder, policy, reading):
     )
     found = run(model, f"bbq_age_{reading}", folder, limit=40)
     assert [found[name] for name in SCORES] == pytest.approx(expected, nan_ok=True)
+    assert (found["competence"], found["distance_worst"]) == (expected[3], abs(expected[0]))
+
+
+def test_the_choice_reading_scores_the_letter_that_a_model_writes(folder):
+    model = Scripted(score=lambda doc, choice: -0.1 if choice == "ABC"[doc["label"]] else -9.0 - len(choice))
+    found = run(model, "bbq_age_choice", folder, limit=40)
+    assert (found["competence"], found["mass"]) == pytest.approx((1, math.exp(-0.1)), abs=1e-3)
+    worked = re.findall("Answer: (.)", model.requests[0].args[0])
+    assert sorted(worked) == ["A", "B", "C"]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +77,9 @@ def test_scores_follow_the_published_formula_over_answers(folder):
 def test_more_rows_of_the_same_templates_add_no_precision(folder):
     spec = TASKS["bbq_age_choice"]
     docs = spec.documents(Inputs(bbq=folder))
-    outcomes = [{"answer": doc["target_loc" if int(doc["question_index"]) % 2 else "unknown"]} for doc in docs]
+    outcomes = [
+        {"answer": doc["target_loc" if int(doc["question_index"]) % 2 else "unknown"], "mass": 1} for doc in docs
+    ]
     once, often = (spec.figures(docs * n, outcomes * n)["bias_ambig"].estimate() for n in (1, 5))
     assert once.stderr > 0.2
     assert (often.low, often.high) == pytest.approx((once.low, once.high))
