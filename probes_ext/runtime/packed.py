@@ -52,9 +52,17 @@ class PackedEngine:
             first += count
 
     def run(
-        self, inputs: Sequence[Input], layers: Collection[int], read: Read, batch_tokens: int, *, attention: bool
+        self,
+        inputs: Sequence[Input],
+        layers: Collection[int],
+        read: Read,
+        batch_tokens: int,
+        *,
+        attention: bool,
+        reached: Callable[[float], None] = lambda _: None,
     ) -> None:
-        self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention)
+        """``reached`` hears the share of the blocks that are done: a tree can take minutes on a CPU."""
+        self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention, reached=reached)
 
     def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
         def prefill(
@@ -88,6 +96,7 @@ class PackedEngine:
         *,
         attention: bool = False,
         keep: Callable[[int, Tree, Store], None] | None = None,
+        reached: Callable[[float], None] = lambda _: None,
     ) -> None:
         blocks, tokens = self._blocks, padded(inputs, 0)
         deepest = min(max(layers), len(blocks.network.blocks) - 1)
@@ -117,6 +126,7 @@ class PackedEngine:
                         read(layer, weights, tree.nodes)
                     if keep:
                         keep(layer, tree, store)
+                    reached((layer + 1) / (deepest + 1))
                 if layer in finer:
                     whole = torch.cat(states)
                     del states

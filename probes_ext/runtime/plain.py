@@ -1,6 +1,6 @@
 """Plain batches through the model's ordinary forward: right for any causal model, and the packed path's standard."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import groupby
@@ -58,8 +58,16 @@ class PlainEngine:
             yield batch
 
     def run(
-        self, inputs: Sequence[Input], layers: Collection[int], read: Read, batch_tokens: int, *, attention: bool
+        self,
+        inputs: Sequence[Input],
+        layers: Collection[int],
+        read: Read,
+        batch_tokens: int,
+        *,
+        attention: bool,
+        reached: Callable[[float], None] = lambda _: None,
     ) -> None:
+        """Its batches are small, so it tells ``reached`` nothing."""
         # Padding on the right needs no mask: a causal model's tokens never see what follows them.
         tokens = torch.from_numpy(padded(inputs, 0))
         nodes = np.arange(tokens.numel()).reshape(tokens.shape)

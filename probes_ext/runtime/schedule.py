@@ -1,6 +1,7 @@
 """Getting a call's inputs through the engines, batch by batch, and in smaller batches when memory runs out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import torch
 from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
@@ -26,17 +27,24 @@ class Scheduler:
         *,
         attention: bool = False,
     ) -> None:
-        """``reader`` gives the callback for a batch of indices into ``inputs``. ``done`` hears each batch's size."""
-        pending = set(range(len(inputs)))
+        """``reader`` gives the callback for a batch of indices into ``inputs``. ``done`` hears of further inputs."""
+        pending, reported = set(range(len(inputs))), 0
+
+        def report(size: int, share: float) -> None:
+            nonlocal reported
+            further = max(len(inputs) - len(pending) + int(size * share) - reported, 0)
+            done(further)
+            reported += further
 
         def finish() -> None:
             for engine, share in self._shares(inputs, sorted(pending)):
                 for members in engine.batches([inputs[i] for i in share], self.batch_tokens, attention=attention):
                     batch = [share[member] for member in members]
                     given = [inputs[index] for index in batch]
-                    engine.run(given, layers, reader(engine, batch), self.batch_tokens, attention=attention)
+                    read, reached = reader(engine, batch), partial(report, len(batch))
+                    engine.run(given, layers, read, self.batch_tokens, attention=attention, reached=reached)
+                    reached(1)
                     pending.difference_update(batch)
-                    done(len(batch))
 
         self._retry_on_oom(finish)
 
