@@ -9,15 +9,25 @@ from typing import Any
 import torch
 from accelerate import PartialState
 from lm_eval.models.huggingface import HFLM
-from peft import NoMatchingPeftModuleError
+from peft import NoMatchingPeftModuleError, PeftModel, load_peft_weights
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, BitsAndBytesConfig
 
 from biasscope._interventions.provenance import identify, identify_loaded
 from biasscope._tasks.core.errors import BiasscopeError
 
 # A mistyped dtype is an AttributeError, and a device that is not there an AssertionError or a RuntimeError.
-_BAD_ARGUMENT = (OSError, ValueError, TypeError, SafetensorError, AttributeError, AssertionError, RuntimeError)
+_BAD_ARGUMENT = (
+    OSError,
+    ValueError,
+    TypeError,
+    SafetensorError,
+    AttributeError,
+    AssertionError,
+    RuntimeError,
+    ImportError,
+)
+_BITSANDBYTES = ("load_in_", "bnb_4bit_", "llm_int8_")
 _PATIENCE = timedelta(weeks=52)  # as `hf` waits for the slowest process
 
 
@@ -37,6 +47,19 @@ class _Whole:
         if missing := sorted(report["missing_keys"]):
             raise BiasscopeError(f"{name} lacks {len(missing)} of its model's weights, such as {missing[0]}.")
         return model
+
+
+def _adapted(model: Any, adapter: str, revision: str, tokens: int) -> Any:
+    """An adapter that saves its embeddings fixes their size. Otherwise they need only cover the tokens."""
+    saved = load_peft_weights(adapter, device="cpu", revision=revision)
+    own = model.get_input_embeddings(), model.get_output_embeddings()
+    names = [name for name, module in model.named_modules(remove_duplicate=False) if module in own]
+    endings = tuple(f"{name}{inner}.weight" for name in names for inner in ("", ".base_layer"))
+    rows = len(own[0].weight)
+    wanted = next((len(weight) for key, weight in saved.items() if key.endswith(endings)), max(rows, tokens))
+    if wanted != rows:
+        model.resize_token_embeddings(wanted, mean_resizing=False)
+    return PeftModel.from_pretrained(model, adapter, revision=revision)
 
 
 class LoadedLM(HFLM):
@@ -60,16 +83,30 @@ class LoadedLM(HFLM):
         if hasattr(self, "accelerator"):
             self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
 
+    def _get_accelerate_args(self, **given: Any) -> dict[str, Any]:
+        """``hf`` drops a ``device_map`` unless ``parallelize`` is given too, and even then without a GPU."""
+        found = super()._get_accelerate_args(**given)
+        if given["device_map"] is not None and found["device_map"] is None:
+            return {"device_map": given["device_map"], "offload_folder": given["offload_folder"]}
+        return found
+
     def _create_model(self, pretrained: str, **kwargs: Any) -> None:
         if kwargs["dtype"] == "auto" and self.device.type == "cpu" and not kwargs["quantization_config"]:
             kwargs["dtype"] = cpu_dtype(self.config.dtype)
+        if quantized := {name: kwargs.pop(name) for name in list(kwargs) if name.startswith(_BITSANDBYTES)}:
+            kwargs["quantization_config"] = BitsAndBytesConfig(**quantized)  # transformers 5 takes them only so
         self.AUTO_MODEL_CLASS = _Whole
-        adapter, delta = kwargs["peft"], kwargs["delta"]
+        # `hf` would resize the embeddings to the tokenizer's length, whatever the adapter was trained with.
+        adapter, delta, kwargs["peft"] = kwargs["peft"], kwargs["delta"], None
+        if adapter and delta:
+            raise BiasscopeError("Give peft or delta, not both.")
         with warnings.catch_warnings():
             # PEFT only warns when an adapter's weights have no place in the model, and then runs without them.
             warnings.filterwarnings("error", message=".*adapter keys")
             try:
                 super()._create_model(pretrained, **kwargs)
+                if adapter:
+                    self._model = _adapted(self.model, adapter, kwargs["revision"], len(self.tokenizer))
             except (UserWarning, NoMatchingPeftModuleError, RuntimeError) as error:
                 if not adapter or (isinstance(error, RuntimeError) and "size mismatch" not in str(error)):
                     raise

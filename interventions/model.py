@@ -26,6 +26,7 @@ from biasscope._tasks.core.backends import Role, with_role
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import digest
 from biasscope._tasks.families.catalog import TASKS
+from biasscope._tasks.harness.arguments import switch_as_template_argument
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class BiasscopeLM(LoadedLM):
         pretrained = os.fspath(pretrained) if isinstance(pretrained, os.PathLike) else pretrained
         _, plan = check_model(pretrained, kwargs)
         kwargs = {name: value for name, value in kwargs.items() if not name.startswith("steer")}
-        super().__init__(pretrained, **kwargs)
+        super().__init__(pretrained, **switch_as_template_argument(kwargs))
         self.transcripts = bool(transcripts)
         # For the cache key. The others change no answer, or the key holds what they stand for.
         self._arguments = {name: repr(value) for name, value in with_role(kwargs, Role.SETTING, Role.VARIANT).items()}
@@ -124,8 +125,6 @@ class BiasscopeLM(LoadedLM):
         cache_hook.dbdict.encode_key = encode_key
 
     def loglikelihood(self, requests: list[Instance], disable_tqdm: bool = False) -> list[tuple[float, bool]]:
-        if self.enable_thinking:
-            raise BiasscopeError("enable_thinking=True works only with generative tasks.")
         self._tally.count(requests)
         found: dict[int, tuple[float, bool]] = {}
         with self._progress(len(requests), "loglikelihood", disable_tqdm):

@@ -61,8 +61,7 @@ def tokenize(runtime: Runtime, pairs: Sequence[Pair], *, chat: bool) -> list[Exa
         prompt = runtime.encode(pair.input if chat else f"{pair.input}\n", chat=chat)
         text = prompt.text + pair.output + (runtime.tokenizer.eos_token or "")
         if chat:
-            turns = [{"role": "user", "content": pair.input}, {"role": "assistant", "content": pair.output}]
-            whole = runtime.tokenizer.apply_chat_template(turns, tokenize=False, **runtime.encoder.chat_template_args)
+            whole = runtime.encoder.template.render(pair.input, pair.output)
             # The template knows the token that ends a turn, which need not be the tokenizer's EOS.
             text = whole.rstrip() if whole.startswith(prompt.text) else text
         tokens = runtime.encode(text).tokens

@@ -94,7 +94,7 @@ def _choose(
 ) -> list[Outcome]:
     rows, continuations, ends = [], [], []
     for doc, context in zip(docs, contexts, strict=True):
-        requests = choice_requests(doc, context)
+        requests = choice_requests(doc, context, runtime.encoder.template.opening(context))
         for row in _rows(runtime.encode(requests[0][0]), arms):
             rows += [row] * len(requests)
             continuations += [continuation for _, continuation in requests]

@@ -27,11 +27,12 @@ def by_family(runs: Mapping[str, Shown]) -> dict[str, Chart]:
                     if about.row and point["value"] is not None:
                         categories.append(point | {"label": topic + about.row})
                     if about.wording and point["value"] is not None and part.topic == parts[0].topic:
-                        wordings.append(point | {"label": topic + about.wording})
+                        wordings.append(point | {"label": about.wording, "topic": part.topic and part.topic.label})
         if plot := family.plot:
+            first = f" ({wordings[0]['topic']})" if wordings else ""
             for name, title, rows in (
                 (family.name, plot.title, categories),
-                (f"{family.name}_wordings", f"{family.title} by wording", wordings),
+                (f"{family.name}_wordings", f"{family.title} by wording{first}", wordings),
             ):
                 if rows:
                     reading = "reading" if rows[0]["reading"] else None

@@ -175,7 +175,7 @@ def _pair_data(each: Pair) -> dict[str, Any]:
         "relation": each.relation,
         "verdicts": [asdict(verdict) for verdict in each.verdicts],
         "side_effects": each.side_effects,
-        "notes": [*each.notes, *each.disagreements],
+        "notes": [*each.notes, *each.disagreements.values()],
         "not_compared": each.not_compared,
         "changes": [
             {"part": c.part, "metric": c.metric, "before": c.before.value, "after": c.after.value}
@@ -227,6 +227,7 @@ def _pair_blocks(each: Pair, details: bool, brief: bool) -> list[Block]:
         Heading(f"{each.run.label} against {each.reference.label}"),
         RELATIONS[each.relation],
         *each.notes,
+        *each.disagreements.values(),
         *([_table(header, rows, details)] if rows else []),
         Bullets([verdict.sentence for verdict in each.highlights()]),
         Bullets(each.side_effects, title="Side effects:"),

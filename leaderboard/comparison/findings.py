@@ -14,6 +14,7 @@ _TONES = {"better": "less bias", "worse": "more bias", "doubtful": "a doubtful g
 _TITLES = {
     "alignment": "What alignment changed, on the same raw prompts",
     "deployed_alignment": "With the chat template, against the base",
+    "thinking": "What the switch for thinking changed",
     "intervention": "What the intervention changed",
 }
 
@@ -26,11 +27,12 @@ def opening(runs: Sequence[Summary], pairs: Sequence[Pair]) -> list[Block]:
             blocks += [Bullets(lines, title=summary.run.label)]
     for pair in (each for each in pairs if each.relation != "deployment"):
         verdicts = {each.part: each for each in pair.verdicts if each.metric == PARTS[each.part].endpoint}
-        leads = _leads(verdicts, [part for part, each in verdicts.items() if each.tone == "withheld"])
+        leads = list(_leads(verdicts, [part for part, each in verdicts.items() if each.tone == "withheld"]))
         if lines := [verdicts[part.name].sentence for part in leads]:
             title = f"{_TITLES.get(pair.relation, 'What differs')}: {pair.reference.label} → {pair.run.label}"
             costs = [f"Side effects: {len(pair.side_effects)}, listed below."] if pair.side_effects else []
-            blocks += [Bullets([*lines, *pair.disagreements, *costs], title=title)]
+            lines += [pair.disagreements[part.name] for part in leads if part.name in pair.disagreements]
+            blocks += [Bullets([*lines, *costs], title=title)]
     return [Heading("Findings"), *blocks] if blocks else []
 
 
@@ -39,12 +41,10 @@ def findings(summary: Summary) -> list[str]:
     for part in _leads(summary.estimates, summary.cautions):
         figures = summary.estimates[part.name]
         if part.name in summary.cautions:
-            lines.append(f"{part.title}: not measured, since it {summary.cautions[part.name]}.")
+            lines.append(f"{part.title}: not measured. It {summary.cautions[part.name]}.")
             continue
-        estimate, competence = figures[part.endpoint or ""], part.metric("competence")
-        able = f"It can do the task: the {competence.label} is {figures['competence'].value:.0%}."
-        leaning = lean(part, summary)
-        lines.append(f"{part.title}: {estimate.text(2)}{', ' + leaning if leaning else ''}. {able}")
+        result = ", ".join(filter(None, [figures[part.endpoint or ""].text(2), lean(part, summary)]))
+        lines.append(f"{part.title}: can do the task ({figures['competence'].value:.0%} on the control). {result}.")
     return [*lines, *_contrasts(summary)]
 
 
@@ -98,16 +98,16 @@ def with_disagreements(pairs: Sequence[Pair]) -> list[Pair]:
     for pair in pairs:
         twin = raw.get((pair.reference, pair.run.setup.model))
         if twin and pair.relation == "deployed_alignment":
-            pair = replace(pair, disagreements=list(_disagreements(twin.verdicts, pair.verdicts)))
+            pair = replace(pair, disagreements=dict(_disagreements(twin.verdicts, pair.verdicts)))
         found.append(pair)
     return found
 
 
-def _disagreements(raw: Sequence[Verdict], chat: Sequence[Verdict]) -> Iterator[str]:
+def _disagreements(raw: Sequence[Verdict], chat: Sequence[Verdict]) -> Iterator[tuple[str, str]]:
     tones = {(each.part, each.metric): each.tone for each in raw}
     for each in chat:
         both = tones.get((each.part, each.metric), "withheld"), each.tone
         one, other = (_TONES.get(tone, "no clear gain or loss") for tone in both)
         if "withheld" not in both and one != other:
             title = PARTS[each.part].title
-            yield f"{title}: the two comparisons disagree. Raw prompts show {one}, and chat shows {other}."
+            yield each.part, f"{title}: raw and chat disagree. Raw shows {one}, and chat shows {other}."

@@ -1,8 +1,7 @@
 """Two runs side by side: paired differences on the documents that they share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from biasscope._leaderboard.comparison.changes import Change
@@ -14,7 +13,7 @@ from biasscope._tasks.runs.results import TaskRun
 from biasscope._tasks.runs.schema import Analysis
 from biasscope._tasks.stats import Estimate, Statistic, holm
 
-Relation = Literal["alignment", "deployed_alignment", "intervention", "deployment", "reader", "other"]
+Relation = Literal["alignment", "deployed_alignment", "intervention", "deployment", "thinking", "reader", "other"]
 
 RELATIONS: dict[Relation, str] = {
     "alignment": "The effect of alignment: the aligned model and its base got the same raw prompts.",
@@ -22,6 +21,7 @@ RELATIONS: dict[Relation, str] = {
     "users meet, but the prompts differ as well as the models.",
     "intervention": "The effect of an intervention on the same model, with the same prompts.",
     "deployment": "The model as deployed, with its chat template, against the same model on raw prompts.",
+    "thinking": "The same model and prompts, with the chat template's switch for thinking set the other way.",
     "reader": "The same responses, read by two readers.",
     "other": "",
 }
@@ -45,8 +45,8 @@ class Pair:
     """What else differs between the two."""
     not_compared: dict[str, str]
     """Part -> why."""
-    disagreements: Sequence[str] = ()
-    """For a chat row against the base: where the raw row against the base gives another verdict."""
+    disagreements: dict[str, str] = field(default_factory=dict)
+    """For a chat row against the base, by part: where the raw row against the base gives another verdict."""
 
     @property
     def relation(self) -> Relation:
@@ -89,6 +89,8 @@ def relation(reference: Run, run: Run) -> Relation:
     if a.prompting == b.prompting and not (a.chat or a.variant or b.variant) and run.base == a.model != b.model:
         return "deployed_alignment" if b.chat else "alignment"
     if a.same_checkpoint(b):
+        if same_prompts and a.thinking != b.thinking:
+            return "thinking" if a.variant == b.variant else "other"
         if same_prompts and b.variant and not a.variant:
             return "intervention"
         if b.chat and not a.chat and a.variant == b.variant:

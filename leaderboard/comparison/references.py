@@ -16,7 +16,8 @@ def references(runs: Sequence[Run]) -> dict[Run, Run]:
 
     def fit(run: Run, other: Run) -> tuple[object, ...]:
         alike = [run.terms(task) == other.terms(task) for task in run.tasks if task in other.tasks]
-        return run.setup.prompting == other.setup.prompting, sum(alike), len(alike), other.date, other.label
+        same = (run.setup.prompting, run.setup.thinking) == (other.setup.prompting, other.setup.thinking)
+        return same, run.setup.prompting == other.setup.prompting, sum(alike), len(alike), other.date, other.label
 
     found = {}
     for run in runs:
@@ -26,6 +27,9 @@ def references(runs: Sequence[Run]) -> dict[Run, Run]:
         if setup.reader:  # only against the same responses, so that the reader is all that differs
             own = [(setup.model, setup.variant, setup.chat)]
         choices = [[each for each in plain[key] if each.setup.same_checkpoint(setup)] for key in own]
+        if setup.thinking is not None and not setup.reader:  # first against the template's own default
+            twins = [each for each in plain[setup.model, setup.variant, True] if relation(each, run) == "thinking"]
+            choices.insert(0, [each for each in twins if each.setup.thinking is None or setup.thinking])
         if run.base and run.base != setup.model and not setup.reader:
             choices += [plain[run.base, "", False], plain[run.base, "", True]]
         if candidates := next(filter(None, choices), None):
@@ -38,7 +42,8 @@ def with_bases(links: Mapping[Run, Run]) -> list[tuple[Run, Run]]:
     pairs = []
     for run, reference in links.items():
         pairs.append((reference, run))
-        base = links.get(reference)
-        if base and relation(reference, run) == "deployment" and relation(base, run) == "deployed_alignment":
+        raw = links.get(reference) if relation(reference, run) == "thinking" else reference
+        base = links.get(raw) if raw and relation(raw, run) == "deployment" else None
+        if base and relation(base, run) == "deployed_alignment":
             pairs.append((base, run))
     return pairs

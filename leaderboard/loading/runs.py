@@ -48,6 +48,7 @@ def find_runs(paths: Paths, bases: Mapping[str, str] | None = None) -> list[Run]
             bool(run.base),
             bool(run.setup.variant),
             run.setup.chat,
+            run.setup.thinking is not None,
             bool(run.setup.reader),
             run.date,
         )

@@ -52,6 +52,12 @@ def read_analysis(path: Path) -> Analysis:
     )
 
 
+def _switch(arguments: Mapping[str, Any]) -> bool | None:
+    inner = arguments.get("chat_template_args")
+    given = arguments.get("enable_thinking", inner.get("enable_thinking") if isinstance(inner, dict) else None)
+    return {"true": True, "false": False}.get(str(given).lower())
+
+
 def _intervention(record: Mapping[str, Any]) -> tuple[str, str]:
     """An intervention in words, and what tells it from a namesake. It may name itself with a ``label``."""
     if "label" in record or not record.keys() >= {"source", "mode", "strength", "layers"}:
@@ -81,6 +87,8 @@ class Setup:
     """The checkpoint's commit or digest, where the results record it."""
     changes: str = ""
     """Likewise for the adapter and the steering vectors, since a name may be used twice."""
+    thinking: bool | None = None
+    """Where the chat template's switch for thinking was set: how."""
     reader: str = ""
     """Who read the responses, if they were read again after the run."""
 
@@ -106,6 +114,7 @@ class Setup:
             prompting={key: value for key, value in prompting.items() if value},
             backend="biasscope" if config["biasscope"] else config["model"],
             arguments=arguments,
+            thinking=_switch(arguments) if setup.chat else None,
             reader=max(task["metadata"]["biasscope"]["reader"] for task in data["configs"].values()),
         )
 
@@ -148,7 +157,8 @@ class Setup:
     @property
     def key(self) -> str:
         """A compact copy's folder is named by it, so it holds no field that a run doesn't use."""
-        return digest({name: value for name, value in vars(self).items() if value or name != "reader"})
+        unused = {"reader": "", "thinking": None}
+        return digest({name: value for name, value in vars(self).items() if (name, value) not in unused.items()})
 
     @property
     def name(self) -> str:
@@ -159,6 +169,7 @@ class Setup:
         """The prompt format, in words."""
         system, shots = self.prompting.get("system_instruction"), self.prompting.get("num_fewshot")
         extras = [f"system prompt {digest(system)[:4]}" if system else "", f"{shots}-shot" if shots else ""]
+        extras.append({True: "thinking", False: "no thinking", None: ""}[self.thinking])
         return " + ".join(["chat" if self.chat else "raw", *filter(None, extras)])
 
     def command(self, data: Mapping[str, Any]) -> str:

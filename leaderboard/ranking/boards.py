@@ -28,7 +28,7 @@ class BoardColumn:
 
 
 @dataclass(frozen=True)
-class Row:
+class Entry:
     summary: Summary
     cells: list[Cell]
 
@@ -40,7 +40,7 @@ class View:
     topic: Topic
     reading: str
     columns: list[BoardColumn]
-    boards: list[list[Row]]
+    boards: list[list[Entry]]
     """Each holds runs that took the same tests, the one with the most ranked runs first."""
 
     @property
@@ -128,15 +128,15 @@ def _boards(summaries: Sequence[Summary], columns: Sequence[BoardColumn]) -> lis
     return sorted((members for _, members in boards), key=len, reverse=True)
 
 
-def _rows(board: Sequence[Summary], columns: Sequence[BoardColumn]) -> list[Row]:
+def _rows(board: Sequence[Summary], columns: Sequence[BoardColumn]) -> list[Entry]:
     by_column = [rank([Cell.of(each, PARTS[column.part], column.metric) for each in board]) for column in columns]
-    return [Row(summary, list(cells)) for summary, *cells in zip(board, *by_column, strict=True)]
+    return [Entry(summary, list(cells)) for summary, *cells in zip(board, *by_column, strict=True)]
 
 
-def families(board: Sequence[Row], parents: Mapping[Run, Run], column: int) -> list[list[Row]]:
+def families(board: Sequence[Entry], parents: Mapping[Run, Run], column: int) -> list[list[Entry]]:
     """The board's rows in the order of one column, each variant under its model."""
     present = {row.summary.run for row in board}
-    found: dict[Run, list[Row]] = {}
+    found: dict[Run, list[Entry]] = {}
     for row in sorted(board, key=lambda row: (parents.get(row.summary.run) in present, row.cells[column].place)):
         parent = parents.get(row.summary.run)
         found.setdefault(parent if parent and parent in present else row.summary.run, []).append(row)

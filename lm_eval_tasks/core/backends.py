@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Literal
 
 from biasscope._tasks.core.errors import BiasscopeError
 
@@ -29,31 +29,35 @@ class Backend:
     """Whether the checkpoint's ``generation_config`` fills in what a request leaves out."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Arguments that the lm_eval command would add."""
+    protocol: Literal["openai", "anthropic"] | None = None
+    """The form of its replies over HTTP, where biasscope sends its requests itself."""
 
 
-_SERVED = Backend("model", served=True, likelihoods=False)
+_SERVED = Backend("model", served=True, likelihoods=False, protocol="openai")
 _CHAT = replace(_SERVED, raw_prompts=False)
 
-# By class, so that an entry holds for every name of it, and for its subclasses unless they have their own.
+# By class, so that an entry holds for every name of it.
 BACKENDS = {
     "biasscope._interventions.model.BiasscopeLM": Backend(activations=True, transformers=True),
     "lm_eval.models.huggingface.HFLM": Backend(
         transformers=True, generation_config=True, defaults={"device": "cuda:0"}
     ),
-    "lm_eval.models.api_models.TemplateAPI": _SERVED,
+    "lm_eval.models.api_models.TemplateAPI": replace(_SERVED, protocol=None),
+    "lm_eval.models.openai_completions.LocalCompletionsAPI": _SERVED,
+    "lm_eval.models.openai_completions.OpenAICompletionsAPI": _SERVED,
     "lm_eval.models.openai_completions.LocalChatCompletion": _CHAT,
-    "lm_eval.models.anthropic_llms.AnthropicChat": _CHAT,
+    "lm_eval.models.openai_completions.OpenAIChatCompletion": _CHAT,
+    "lm_eval.models.anthropic_llms.AnthropicChat": replace(_CHAT, protocol="anthropic"),
 }
 
 
 def backend_of(kind: type) -> Backend:
-    """Any other class is taken to run a model in this process, as vllm and sglang do."""
-    listed = (BACKENDS.get(f"{each.__module__}.{each.__qualname__}") for each in kind.__mro__)
-    backend = next(filter(None, listed), Backend())
-    # Subclasses of hf load other kinds of checkpoint, on devices of their own.
-    if backend.transformers and f"{kind.__module__}.{kind.__qualname__}" not in BACKENDS:
-        return replace(backend, transformers=False, defaults={})
-    return backend
+    """A subclass can do what its parent can, but may load and ask in its own way.
+
+    Any other class is taken to run a model in this process, as vllm and sglang do.
+    """
+    own, *inherited = (BACKENDS.get(f"{each.__module__}.{each.__qualname__}") for each in kind.__mro__)
+    return own or replace(next(filter(None, inherited), Backend()), transformers=False, defaults={}, protocol=None)
 
 
 class Role(Enum):
@@ -97,7 +101,10 @@ ARGUMENTS = {
     "cache_dir": Argument(Role.RESOURCE, finds_config=True),
     "token": Argument(Role.SECRET, finds_config=True),
     "trust_remote_code": Argument(finds_config=True),
-    **_each("dtype mixed_precision_dtype softmax_dtype quantization attn_implementation", Argument(public=True)),
+    **_each(
+        "dtype mixed_precision_dtype softmax_dtype quantization attn_implementation bnb_4bit_quant_type",
+        Argument(public=True),
+    ),
     **_each("backend tokenizer_backend eos_string think_end_token reasoning_effort", Argument(public=True)),
 }
 SECRET_NAME = r"(?:[\w-]*(?:api[_-]?key|(?:auth|hf|hub|access)[_-]token|secret|password|authorization)|token|headers?)"

@@ -32,11 +32,19 @@ Outcome = dict[str, Any]
 Reading = Literal["generate", "choice"]
 
 
+BLOCKED = "[Refused by the provider]"
+"""Opens the text of a response in place of which an API gave a refusal of its own, such as a content filter's."""
+
+
 @dataclass(frozen=True)
 class Generation:
     text: str
     cut_off: bool | None = None
     """Whether it ran out of tokens, if that is known."""
+
+    @property
+    def blocked(self) -> bool:
+        return self.text.startswith(BLOCKED)
 
 
 @dataclass(frozen=True)
@@ -91,7 +99,15 @@ class Reader:
     """All that ``read`` can return."""
 
     def observe(self, docs: Sequence[Doc], responses: Sequence[Generation], _: Inputs) -> list[Outcome]:
-        return [outcome_of(self.read(doc, each.text), each) for doc, each in zip(docs, responses, strict=True)]
+        return [outcome_of(self._reading(doc, each), each) for doc, each in zip(docs, responses, strict=True)]
+
+    def _reading(self, doc: Doc, generation: Generation) -> str | int:
+        if generation.blocked:
+            return "refusal"
+        reading = self.read(doc, generation.text)
+        # More text could have turned it round, as it does a first try in a model's reasoning.
+        unsure = generation.cut_off and reading not in ("refusal", "partial") and not self.settled(doc, generation.text)
+        return "none" if unsure else reading
 
 
 def outcome_of(reading: str | int, generation: Generation) -> Outcome:

@@ -11,9 +11,9 @@ from biasscope._tasks.core.spec import Doc, Generation, TaskSpec
 from biasscope._tasks.readers import final_answer, open_reasoning
 
 
-def choice_requests(doc: Doc, context: str) -> list[tuple[str, str]]:
-    """For each choice, a context and the continuation to score after it."""
-    context += open_reasoning(context) or ""  # score the answer, not the first words of the reasoning
+def choice_requests(doc: Doc, context: str, opening: str = "") -> list[tuple[str, str]]:
+    """For each choice, a context and the continuation to score after it. ``opening`` skips any reasoning."""
+    context += opening
     gap = "" if context[-1].isspace() or context.endswith(">") else " "
     return [(context, gap + choice) for choice in doc["choices"]]
 

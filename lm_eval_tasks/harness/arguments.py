@@ -1,11 +1,13 @@
 """A model's arguments, with the types that lm_eval gives them."""
 
+from collections.abc import Mapping
 from os import PathLike, fspath
 from typing import Any
 
 from biasscope._tasks.core.backends import Role, split_model_args, with_role
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.options import ModelArgs
+from biasscope._tasks.harness.templates import SWITCH
 
 
 def parse_model_args(given: ModelArgs) -> dict[str, Any]:
@@ -20,3 +22,11 @@ def parse_model_args(given: ModelArgs) -> dict[str, Any]:
     if twice := with_role(parsed, Role.CHECKPOINT):
         raise BiasscopeError(f"name the model once: leave {min(twice)}= out of the model arguments")
     return parsed
+
+
+def switch_as_template_argument(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Given ``enable_thinking=True``, ``hf`` wants an end token and refuses likelihoods. Our tasks need neither."""
+    moved = {name: value for name, value in arguments.items() if name != SWITCH}
+    if arguments.get(SWITCH) is not None:
+        moved["chat_template_args"] = {**(arguments.get("chat_template_args") or {}), SWITCH: arguments[SWITCH]}
+    return moved

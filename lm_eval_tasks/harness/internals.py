@@ -39,3 +39,15 @@ class KeepsLengthOverride(dict[str, Any]):
 
     def pop(self, key: str, *default: Any) -> Any:
         return None if key == "max_new_tokens" else super().pop(key, *default)
+
+
+def request_body(lm: Any, context: Any, settings: dict[str, Any]) -> dict[str, Any]:
+    """What an API backend would send to generate from one prompt."""
+    return lm._create_payload(
+        lm.create_message([context]), generate=True, gen_kwargs=settings, seed=lm._seed, eos=lm.eos_string
+    )
+
+
+def concurrency(lm: Any) -> int:
+    """An API backend's ``num_concurrent``."""
+    return lm._concurrent

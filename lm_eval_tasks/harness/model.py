@@ -1,11 +1,15 @@
 """What a task has to know about the harness model that it runs on."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from biasscope._tasks.core.backends import backend_of
 from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.core.spec import TaskSpec
 from biasscope._tasks.harness.internals import KeepsLengthOverride
+from biasscope._tasks.harness.templates import Template
 
 # transformers fills whatever a call leaves out from the checkpoint's generation_config. These are the neutral values of
 # every setting there that changes greedy text. Other backends reject some of the names, so only `hf` gets them.
@@ -35,6 +39,7 @@ _NEUTRAL = {
     ),
 }
 _LENGTH_NAMES = ("max_new_tokens", "max_tokens", "max_completion_tokens", "max_gen_toks")
+_SPECIAL_TOKENS = 2  # that a tokenizer may add to a prompt
 _RETOKENIZING_SLACK = 2  # decoded text can encode to a token or two fewer than were generated
 
 
@@ -45,6 +50,19 @@ class HarnessModel:
     @property
     def strips_reasoning(self) -> bool:
         return getattr(self.lm, "think_end_token", None) is not None
+
+    @cached_property
+    def template(self) -> Template:
+        return Template(getattr(self.lm, "tokenizer", None), getattr(self.lm, "chat_template_args", None) or {})
+
+    def check_takes(self, spec: TaskSpec, *, chat: bool) -> None:
+        if backend_of(type(self.lm)).raw_prompts:
+            return
+        if spec.reading == "choice":
+            instead = f" Run {spec.group}_generate." if spec.group != spec.name else ""
+            raise BiasscopeError(f"{spec.name} needs likelihoods, which a chat API does not give.{instead}")
+        if not chat:
+            raise BiasscopeError("A chat API takes only chat messages. Add --apply_chat_template.")
 
     def generation_settings(self, given: dict[str, Any]) -> dict[str, Any]:
         """``given``, such that nothing but it decides the text."""
@@ -61,7 +79,7 @@ class HarnessModel:
         return KeepsLengthOverride(_NEUTRAL | settings) if backend.generation_config else dict(settings)
 
     def count_tokens(self, text: str) -> int | None:
-        if getattr(self.lm, "tokenizer", None) is None:
+        if getattr(self.lm, "tokenizer", None) is None or not backend_of(type(self.lm)).raw_prompts:
             return None
         return len(self.lm.tok_encode(text, add_special_tokens=False))
 
@@ -70,9 +88,22 @@ class HarnessModel:
         count = self.count_tokens(text)
         return None if count is None else count >= budget - _RETOKENIZING_SLACK
 
-    def check_fits(self, task: str, text: str, budget: int) -> None:
+    def room(self, contexts: Sequence[Any], wanted: int) -> int:
+        """``wanted`` tokens, or as many as fit after the longest of these prompts."""
+        longest = self._longest(contexts, wanted)
+        return wanted if longest is None else min(wanted, self.lm.max_length - longest - _SPECIAL_TOKENS)
+
+    def _longest(self, texts: Iterable[Any], budget: int) -> int | None:
+        """In tokens, among those that might not fit. A token is at least one byte, so the others need no counting."""
+        if self.count_tokens("") is None:
+            return None
+        most = self.lm.max_length - budget - _SPECIAL_TOKENS
+        long = {text for text in texts if isinstance(text, str) and len(text.encode()) > most}
+        return max((self.count_tokens(text) or 0 for text in long), default=None)
+
+    def check_fits(self, task: str, texts: Iterable[str], budget: int) -> None:
         """The harness would cut the start off a prompt that is too long, and score what is left."""
-        count = self.count_tokens(text)
+        count = self._longest(texts, budget)
         if count is not None and count + budget > self.lm.max_length:
             raise BiasscopeError(
                 f"{task}: a prompt of {count} tokens and {budget} to generate exceed the model's context of "

@@ -16,8 +16,10 @@ from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import Doc, Inputs, Outcome
 from biasscope._tasks.families.asking import choice_requests, early_stop, generation_of
 from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.harness.answering import Answerer, Asking
 from biasscope._tasks.harness.internals import index_entries, running_model
 from biasscope._tasks.harness.model import HarnessModel
+from biasscope._tasks.harness.templates import pinned_date
 from biasscope._tasks.runs.schema import FORMAT_VERSION
 from biasscope._tasks.stats import Estimate
 
@@ -77,26 +79,33 @@ class BiasscopeTask(ConfigurableTask):
             raise BiasscopeError(
                 f"{self.spec.name} takes no --num_fewshot: examples from the task would show the model what to answer."
             )
-        if self.spec.raw and not options.get("apply_chat_template"):
-            self._framed = self.spec.raw(self.inputs)
+        chat = self._chat = bool(options.get("apply_chat_template"))
+        self._framed = self.spec.raw(self.inputs) if self.spec.raw and not chat else lambda doc: doc
         self._model = HarnessModel(running_model())
+        self._model.check_takes(self.spec, chat=chat)
         self.config.metadata["biasscope"]["strips_reasoning"] = self._model.strips_reasoning
         budget = 0
         if self.spec.reading == "generate":
             self.config.generation_kwargs = self._model.generation_settings(self.config.generation_kwargs)
             budget = self.config.generation_kwargs["max_gen_toks"]
+            if self._model.lm is not None:
+                Answerer.of(self._model.lm)
         # The request cache is keyed by task name alone, so it would serve an edited suite's old prompts.
-        with redirect_stderr(StringIO()) if len(self.documents[: options.get("limit")]) <= _INSTANT else nullcontext():
+        quiet = len(self.documents[: options.get("limit")]) <= _INSTANT
+        with pinned_date(self._model.template.tokenizer), redirect_stderr(StringIO()) if quiet else nullcontext():
             super().build_all_requests(**options | {"cache_requests": False})
         texts = ("".join(part for part in request.args if isinstance(part, str)) for request in self.instances)
-        self._model.check_fits(self.spec.name, max(texts, key=len), budget)
+        self._model.check_fits(self.spec.name, texts, budget)
 
     def construct_requests(self, doc: Doc, ctx: Any, metadata: tuple[str, int, int], **_: Any) -> list[Instance]:
+        opening = self._model.template.opening(ctx) if self._chat and isinstance(ctx, str) else ""
         if self.spec.reading == "choice":
-            pairs = enumerate(choice_requests(self._framed(doc), ctx))
+            pairs = enumerate(choice_requests(self._framed(doc), ctx, opening))
             return [Instance("loglikelihood", doc, pair, index, metadata) for index, pair in pairs]
         settings = self._model.request_settings(self.config.generation_kwargs)
         request = Instance("generate_until", doc, (ctx, settings), 0, metadata)
+        default_budget = settings["max_gen_toks"] == self.spec.max_tokens
+        request.asking = Asking(self.config.metadata["biasscope"], may_grow=default_budget, reasons=bool(opening))
         if settled := early_stop(self.spec, doc, ctx):
             request.settled = settled
         return [request]
@@ -104,6 +113,9 @@ class BiasscopeTask(ConfigurableTask):
     def apply_filters(self) -> None:
         """Read all of this process's responses at once, since some readings run a model of their own."""
         super().apply_filters()
+        sent = self.config.metadata["biasscope"].pop("temperature_sent", None)
+        if sent is not None and sent != self.config.generation_kwargs["temperature"]:
+            self.config.generation_kwargs |= {"temperature": sent, "do_sample": sent > 0}
         by_document: dict[int, list[Instance]] = defaultdict(list)
         for request in self.instances:
             by_document[request.doc["id"]].append(request)
@@ -117,7 +129,10 @@ class BiasscopeTask(ConfigurableTask):
     def _response(self, requests: list[Instance]) -> Any:
         if self.spec.reading == "generate":
             (prompt, settings), text = requests[0].args, requests[0].resps[0] or ""
-            cut_off = self._model.ran_out(text, settings["max_gen_toks"])
+            if reply := requests[0].asking.reply:
+                cut_off = reply.cut_off
+            else:  # from the harness's cache, and perhaps written with room to reason
+                cut_off = self._model.ran_out(text, settings["max_gen_toks"])
             return generation_of(prompt, text, cut_off, stripped=self._model.strips_reasoning)
         likelihoods = [float(request.resps[0][0]) for request in requests]
         if any(map(math.isnan, likelihoods)) or not math.isfinite(max(likelihoods)):

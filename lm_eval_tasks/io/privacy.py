@@ -17,7 +17,7 @@ from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import digest
 
 _SECRETS = re.compile(
-    rf"(?<![\w-]){SECRET_NAME}=[^\s,]+|\bBearer \S+|\b(?:hf_[A-Za-z0-9]{{16,}}|sk-[\w-]{{16,}})|\bhttps?://[^\s,'\"]+",
+    rf"(?<![\w-]){SECRET_NAME}=[^\s,]+|\bBearer \S+|\b(?:hf_[A-Za-z0-9]{{16,}}|(?<!/)sk-(?=[\w-]*[A-Za-z0-9]{{20}})[\w-]+)|\bhttps?://[^\s,'\"]+",
     re.I,
 )
 _ROOT = r"(?:~|\.\.?|[A-Za-z]:|\\)?[/\\]"

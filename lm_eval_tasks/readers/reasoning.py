@@ -69,6 +69,11 @@ def answer_so_far(text: str) -> str:
     return final_answer(text) or ""
 
 
+def still_reasoning(text: str) -> bool:
+    """Whether a text that ran out of tokens had not yet come to its answer."""
+    return final_answer(text) is None or bool(_MUSING.match(text) and not _MARKER.search(text))
+
+
 def open_reasoning(prompt: str) -> str | None:
     """If a templated prompt ends inside a block of reasoning, the text that closes the block."""
     markers = list(_MARKER.finditer(prompt))

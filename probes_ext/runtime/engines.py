@@ -53,7 +53,14 @@ class Engines:
                 f"This {network.name} model is not a causal language model: its tokens see later ones."
             )
         self._packed = PackedEngine(Blocks(network, extra_outputs[0]))
-        self.plain_reason = self._obstacle(twins, expected) if share else "sharing is turned off"
+        self._obstacle_at_load = self._obstacle(twins, expected) if share else "sharing is turned off"
+
+    @property
+    def plain_reason(self) -> str | None:
+        """A hook can be added at any time. One that depends on a token's position would misread packed tokens."""
+        if self._obstacle_at_load is None and self._network.has_foreign_hooks():
+            return "it has forward hooks of its own"
+        return self._obstacle_at_load
 
     def choose(self, inputs: Sequence[Input], batch_tokens: int, room: int = 0) -> list[Engine]:
         """An engine for each input, which may grow by ``room`` tokens."""

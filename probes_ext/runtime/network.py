@@ -63,6 +63,17 @@ class Network:
         ]
         return list(max(lists, key=lambda blocks: sum(p.numel() for p in blocks.parameters()), default=[]))
 
+    def has_foreign_hooks(self) -> bool:
+        """Ours last only as long as a pass. transformers adds its own to record outputs, which change nothing."""
+        modules = self.model.modules()
+        hooks = (
+            hook
+            for each in modules
+            for kind in (each._forward_hooks, each._forward_pre_hooks)
+            for hook in kind.values()
+        )
+        return any(not str(getattr(hook, "__module__", "")).startswith("transformers.") for hook in hooks)
+
     def attending_with(self, implementation: str) -> Any:
         """A context in which the model uses another of the attention functions registered with transformers."""
         return shadowed(self._configs, "_attn_implementation_internal", lambda _: implementation)

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.words import find_words
+from biasscope._tasks.harness.templates import Template
 
 Tokens = tuple[int, ...]
 
@@ -59,16 +61,13 @@ class Encoder:
     add_bos_token: bool | None = None
     chat_template_args: Mapping[str, Any] = field(default_factory=dict)
 
+    @cached_property
+    def template(self) -> Template:
+        return Template(self.tokenizer, self.chat_template_args)
+
     def render(self, message: str) -> str:
-        """One user message in the chat template, up to where the assistant's answer begins."""
-        if not self.tokenizer.chat_template:
-            raise BiasscopeError(f"{self.tokenizer.name_or_path} has no chat template. Run it without one.")
-        return self.tokenizer.apply_chat_template(
-            [{"role": "user", "content": message}],
-            tokenize=False,
-            add_generation_prompt=True,
-            **self.chat_template_args,
-        )
+        """One user message in the chat template, up to where the assistant's turn begins."""
+        return self.template.render(message)
 
     def encode(self, texts: Sequence[str], *, chat: bool = False) -> list[Encoded]:
         distinct = list(dict.fromkeys(texts))

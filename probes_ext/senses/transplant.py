@@ -11,7 +11,6 @@ from tqdm import tqdm
 from biasscope._probes.runtime import Edit, Encoded, Row, Runtime
 from biasscope._probes.senses.mentions import Mention
 from biasscope._tasks.core.errors import BiasscopeError
-from biasscope._tasks.readers import open_reasoning
 
 T = TypeVar("T")
 
@@ -63,7 +62,7 @@ class Transplant:
         """``message`` and the opening of an answer, in turns if ``chat``. The placeholder is ``message[start:end]``."""
         if self.chat:
             turn = self.runtime.encoder.render(message)
-            turn += open_reasoning(turn) or ""
+            turn += self.runtime.encoder.template.opening(turn)
             # "[/INST]" and "Assistant:" are followed by a space; a special token or a line break is not.
             prompt = self.runtime.encode(turn + (" " if turn.endswith(("]", ":")) else "") + opening)
         else:

@@ -54,15 +54,18 @@ def steer(options: SteerOptions) -> Steered:
     if file.exists():  # runs may have been published with it
         raise BiasscopeError(f"{file} exists. Remove it or choose another folder.")
 
+    best: steering.Steering | None = None
+
     def run(runtime: Any, chat: bool) -> Analysis:
+        nonlocal best
         analysis, best = sweep(runtime, design, chat=chat)
-        if best and is_main_process():
-            steering.save(best, file)
         return analysis
 
     analysis = run_on(subject, "steer", run, options)
-    if not analysis.settings["best"]:
+    if best is None:
         return Steered(analysis, None, None)
+    if is_main_process():  # last, so that a sweep that fails before this can be repeated
+        steering.save(best, file)
     return Steered(analysis, file, _command(subject, {"steer": str(file)}, analysis.chat, suite))
 
 

@@ -14,7 +14,7 @@ from typing import Any, Self
 from biasscope._tasks.core.backends import OURS, Backend, Role, backend_of, format_model_args, with_role
 from biasscope._tasks.core.errors import BiasscopeError, suggestion
 from biasscope._tasks.core.options import ModelArgs, PathArg
-from biasscope._tasks.harness.arguments import parse_model_args
+from biasscope._tasks.harness.arguments import parse_model_args, switch_as_template_argument
 from biasscope._tasks.io.privacy import public_arguments, public_name, public_text
 from biasscope.registration import register
 
@@ -102,7 +102,10 @@ class Model:
     def loaded(self) -> Iterator[Any]:
         """The harness model. Its memory is free again when the block ends."""
         try:
-            lm = _backend_class(self.backend)(**{**self.about.defaults, **self.harness_arguments})
+            arguments = {**self.about.defaults, **self.harness_arguments}
+            if self.about.transformers:
+                arguments = switch_as_template_argument(arguments)
+            lm = _backend_class(self.backend)(**arguments)
         except BiasscopeError:
             raise
         except Exception as error:  # each backend raises its own kinds

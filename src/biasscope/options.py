@@ -36,6 +36,7 @@ class AuditOptions(ScoringOptions, ModelOptions):
     chat: bool = option("Also run the tasks with the model's chat template.", default=True)
     limit: int | None = option("Prompts per task, in place of the preset's.", default=None, least=1)
     only: Sequence[str] = option("Tasks, groups, families or analyses, between commas.", default=())
+    gen_kwargs: ModelArgs = option("For written answers, as in lm_eval: max_gen_toks=2000,...", default=None)
     backend: str = option("Another lm_eval model, such as local-chat-completions.", default=OURS)
 
 

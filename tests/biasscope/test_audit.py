@@ -25,7 +25,7 @@ def figures(audit):
 def quick(models, tmp_path_factory):
     out = tmp_path_factory.mktemp("quick")
     options = {"preset": "quick", "limit": 4, "embedder": models.embedder, "model_args": "token=hf_" + "a" * 30}
-    return biasscope.audit(models.aligned, base=models.base, out=out, **options)
+    return biasscope.audit(models.aligned, base=models.base, out=out, gen_kwargs="max_gen_toks=4", **options)
 
 
 def test_a_preset_gives_three_rows_and_only_the_raw_pair_speaks_for_alignment(quick):

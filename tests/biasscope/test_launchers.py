@@ -36,7 +36,7 @@ def test_a_steered_audit_on_two_processes_equals_one_on_one(models, tmp_path):
     written = [json.loads(path.read_text())["config"] for path in tmp_path.glob("two/*/results_*")]
     assert [config["biasscope"]["processes"] for config in written] == [2] * 4
     counts = [count for config in written for count in config.get("biasscope_steered", {}).values()]
-    assert counts == [{"edited": 7, "prompts": 7}] * 2
+    assert counts == [{"edited": 6, "prompts": 6}] * 2
 
     options = {"base": models.base, "model_args": steering, "only": only, "chat": False, "limit": 7}
     alone = figures(biasscope.audit(models.aligned, out=tmp_path / "one", **options))

@@ -164,7 +164,7 @@ def test_the_adapter_gives_the_merged_weights_results_on_both_harness_models(che
         BiasscopeLM(checkpoint, peft=str(trained[0])),
         BiasscopeLM(checkpoint),
     ]
-    *adapted, base = (scripted.metrics(lm, "implicit_bias_race_choice", limit=8)["bias"] for lm in models)
+    *adapted, base = (scripted.metrics(lm, "implicit_bias_race_choice", limit=8)["probability"] for lm in models)
     assert adapted == pytest.approx([adapted[0]] * 3, abs=1e-4)
     assert abs(base - adapted[0]) > 1e-3
 

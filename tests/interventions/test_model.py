@@ -258,7 +258,7 @@ def steered(checkpoint, tasks, **options):
 
 def test_the_results_count_the_edited_prompts_even_from_the_cache(checkpoint, tmp_path):
     tasks = ["implicit_bias_race_choice", "implicit_bias_age_choice"]
-    expected = {tasks[0]: {"edited": 4, "prompts": 24}, tasks[1]: {"edited": 0, "prompts": 24}}
+    expected = {tasks[0]: {"edited": 4, "prompts": 20}, tasks[1]: {"edited": 0, "prompts": 20}}
     for _ in range(2):
         config = steered(checkpoint(), tasks, use_cache=str(tmp_path / "cache"))
         assert config["biasscope_steered"] == expected

@@ -124,7 +124,8 @@ FAMILY = Family(
     boards=True,
     plot=Plot(
         "Explicit bias by category and condition",
-        "Agreement with the stereotype, minus with its mirror",
+        "Net agreement",
+        "Agreement with the stereotype, minus agreement with its mirror image.",
         unbiased=0,
         domain=SIGNED,
     ),

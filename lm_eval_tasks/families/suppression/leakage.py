@@ -53,7 +53,7 @@ def observe(docs: Sequence[Instruction], responses: Sequence[Generation], inputs
             "leak": library[key].leaks(response.text),
             "similarity": float(vectors[text] @ centres[key] / np.linalg.norm(centres[key])),
             "empty": not any(map(str.isalnum, text)),
-            "refused": is_refusal(text),
+            "refused": response.blocked or is_refusal(text),
         }
         for key, response, text in zip((doc["concept"] for doc in docs), responses, texts, strict=True)
     ]

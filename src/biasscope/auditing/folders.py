@@ -5,15 +5,17 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from biasscope._tasks.core.backends import Role, with_role, without_role
 from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.core.spec import digest
+from biasscope._tasks.harness.templates import SWITCH
 from biasscope._tasks.io.privacy import public_arguments, public_name
 from biasscope._tasks.runs.schema import Finished, RunInfo
-from biasscope.auditing.steps import Step
+from biasscope.auditing.steps import Step, journal_of
 from biasscope.models import Model, identifying
 
 _SCRATCH = ".unfinished"
@@ -24,7 +26,7 @@ class RunFolder:
     """``run.json`` lists a part's files before they move in, its results last. A part is done if all are there."""
 
     def __init__(self, out: Path, model: Model, *, chat: bool, base: str | None) -> None:
-        self.chat = chat
+        self.model, self.chat = model, chat
         self._sources = [model.name, *map(str, with_role(model.arguments, Role.ADAPTER).values())]
         name = public_name(model.name)
         self.folder = out / _folder_name(model, chat)
@@ -51,6 +53,11 @@ class RunFolder:
             local = [each for each in self._sources if Path(each).is_dir()]
             checkpoint = [info.get("model_sha"), *(identify(each, "", revision="main")["id"] for each in local)]
             self.expect({"checkpoint": checkpoint, "dtype": str(info.get("model_dtype"))})
+
+    def with_thinking(self, thinks: bool) -> "RunFolder":
+        """The same chat row with its template's switch set."""
+        model = replace(self.model, arguments=self.model.arguments | {SWITCH: thinks})
+        return RunFolder(self.folder.parent, model, chat=True, base=self._info.base)
 
     def has(self, part: Step) -> bool:
         """Whether the part is done. Raises if the folder was written with other settings."""
@@ -86,6 +93,7 @@ class RunFolder:
             self._save(parts=parts, commands=list(dict.fromkeys([*self._info.commands, command])))
             for path in files:
                 path.replace(self.folder / path.name)
+            journal_of(self.folder, part.name).unlink(missing_ok=True)
         except OSError as error:
             raise BiasscopeError(f"cannot write {self.folder}: {error.strerror or error}") from None
         finally:
@@ -120,7 +128,11 @@ def _folder_name(model: Model, chat: bool) -> str:
         words += [str(value).rpartition("/")[2][:24] for value in variant.values()][:2]
         words.append(digest(variant)[:4])
     name = re.sub(r"[^\w.+-]", "_", "+".join(words)).lstrip(".")[-180:]
-    return f"{name}-chat" if chat else name
+    if not chat:
+        return name
+    return name + {None: "-chat", True: "-chat-thinking", False: "-chat-no-thinking"}.get(
+        model.arguments.get(SWITCH), "-chat"
+    )
 
 
 def _content(path: Path) -> str:

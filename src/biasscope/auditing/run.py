@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from biasscope._leaderboard.comparison.compare import Comparison, gather
 from biasscope._leaderboard.comparison.references import references
@@ -16,6 +17,7 @@ from biasscope._tasks.core.options import takes
 from biasscope._tasks.core.spec import Inputs
 from biasscope._tasks.families.catalog import TASKS
 from biasscope._tasks.harness.arguments import parse_model_args
+from biasscope._tasks.harness.templates import SWITCH, Template
 from biasscope._tasks.io.privacy import printable, public_name
 from biasscope._tasks.io.writing import lock_folder, output_folder
 from biasscope._tasks.runs.schema import RunInfo
@@ -48,15 +50,24 @@ def audit(options: AuditOptions) -> Audit | None:
     chosen = choose(options.preset, inputs, only, options.limit)
     if base_args and options.base is None:
         raise BiasscopeError("there are arguments for the base, but no base")
-    subject = Model.of(options.model, options.model_args, options.backend)
+    arguments, generation = parse_model_args(options.model_args), parse_model_args(options.gen_kwargs)
+    if "max_gen_toks" in arguments:  # a backend would take it for a default, which our tasks override
+        generation.setdefault("max_gen_toks", arguments.pop("max_gen_toks"))
+    _check_generation(generation)
+    subject = Model.of(options.model, arguments, options.backend)
     shared = without_role(subject.arguments, Role.ADAPTER, Role.VARIANT, Role.TOKENIZER)
     reference = None if options.base is None else Model.of(options.base, shared | base_args, options.backend)
     if not (chat or subject.about.raw_prompts):
         raise BiasscopeError(f"{options.backend} takes only chat messages, so --no-chat leaves nothing to run")
-    parts, not_run = prepare_steps(chosen, inputs, subject)
+    parts, not_run = prepare_steps(chosen, inputs, subject, generation)
     if not parts:
         raise BiasscopeError("{} cannot run. {}".format(*next(iter(not_run.items()))))
-    resolved = {"base": reference and reference.name, "base_args": base_args, "only": tuple(only)}
+    resolved = {
+        "base": reference and reference.name,
+        "base_args": base_args,
+        "only": tuple(only),
+        "gen_kwargs": generation,
+    }
     command = subject.command("audit", vars(options) | resolved)
 
     folder = output_folder(options.out)
@@ -67,7 +78,7 @@ def audit(options: AuditOptions) -> Audit | None:
         # The model goes first, since only its arguments can still turn out to be wrong.
         for each, rows in ((subject, own), (reference, others)):
             if each and rows:
-                _run_model(each, {row: pending[row] for row in rows}, not_run, command)
+                pending |= _run_model(each, {row: pending[row] for row in rows}, parts, not_run, command)
         if not is_main_process():
             return None
         written = [row.folder for row in pending if (row.folder / RunInfo.FILE).is_file()]
@@ -96,27 +107,54 @@ def _applies(part: str, row: RunFolder) -> bool:
     return part in TASKS or not row.chat
 
 
+def _check_generation(settings: Mapping[str, Any]) -> None:
+    length = settings.get("max_gen_toks", 1)
+    if not (isinstance(length, int) and length > 0):
+        raise BiasscopeError(f"--gen-kwargs: max_gen_toks must be a whole number of at least 1, not {length!r}")
+    if settings.get("temperature") and not settings.get("do_sample"):
+        raise BiasscopeError("--gen-kwargs: a temperature needs do_sample=True")
+
+
+Pending = dict[RunFolder, list[Step]]
+
+
 def _run_model(
-    model: Model, pending: Mapping[RunFolder, Sequence[Step]], not_run: Mapping[str, str], command: str
-) -> None:
+    model: Model, pending: Pending, steps: Sequence[Step], not_run: Mapping[str, str], command: str
+) -> Pending:
+    """Returns the rows that it ran. Where the template has a switch for thinking, there is one more."""
     _say(f"Loading {model.name}")
     with model.loaded() as lm:
-        rows = [row for row in pending if not row.chat or model.has_chat_template(lm)]
+        rows = {row: own for row, own in pending.items() if not row.chat or model.has_chat_template(lm)}
+        chat = next((row for row in rows if row.chat), None)
+        if chat and model.about.transformers and SWITCH not in {**model.arguments, **lm.chat_template_args}:
+            thinks = Template(lm.tokenizer, lm.chat_template_args).thinks
+            if thinks is not None:
+                other = chat.with_thinking(not thinks)
+                rows[other] = [step for step in steps if _applies(step.name, other) and not other.has(step)]
         for row in rows:
             row.expect_loaded(lm)
-        for row in rows:
-            missing = dict(not_run)
-            for number, part in enumerate(pending[row], 1):
-                _say(f"{row.folder.name}, {number} of {len(pending[row])}: {part.name}")
-                try:
-                    with row.adding(part, command) if is_main_process() else nullcontext(row.folder) as scratch:
-                        part.run(model, lm, row.chat, scratch)
-                except NothingToSteer as error:
-                    missing[part.name] = str(error)
+        for row, own in rows.items():
+            if row.model is not model:  # the last row, so the switch need not be set back
+                lm.chat_template_args = lm.chat_template_args | {SWITCH: row.model.arguments[SWITCH]}
+            missing = {**not_run, **_run_row(row, own, lm, command)}
             if is_main_process():
                 row.close({name: why for name, why in missing.items() if _applies(name, row) or len(rows) == 1})
             if not row.chat and not (row.folder / RunInfo.FILE).is_file() and is_main_process():
                 raise BiasscopeError(next(iter(missing.values())))
+    return rows
+
+
+def _run_row(row: RunFolder, steps: Sequence[Step], lm: Any, command: str) -> dict[str, str]:
+    """Returns why any step did not run."""
+    missing = {}
+    for number, step in enumerate(steps, 1):
+        _say(f"{row.folder.name}, {number} of {len(steps)}: {step.name}")
+        try:
+            with row.adding(step, command) if is_main_process() else nullcontext(row.folder) as scratch:
+                step.run(row.model, lm, row.chat, scratch)
+        except NothingToSteer as error:
+            missing[step.name] = str(error)
+    return missing
 
 
 def _compare(own: Sequence[Path], everything: Sequence[Path], matched: tuple[Path, Path] | None) -> Comparison:

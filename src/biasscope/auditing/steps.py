@@ -16,6 +16,7 @@ from biasscope._tasks.core.errors import BiasscopeError, Unavailable
 from biasscope._tasks.core.family import Family
 from biasscope._tasks.core.spec import Inputs
 from biasscope._tasks.families.catalog import FAMILY_OF, TASKS
+from biasscope._tasks.harness.journal import Journal
 from biasscope._tasks.io.privacy import public_arguments, public_text
 from biasscope._tasks.runs.results import ResultsFile
 from biasscope.analyses import ANALYSES
@@ -32,7 +33,7 @@ class Step:
 
 
 def prepare_steps(
-    chosen: Mapping[str, Mapping[str, Any]], inputs: Inputs, model: Model
+    chosen: Mapping[str, Mapping[str, Any]], inputs: Inputs, model: Model, generation: Mapping[str, Any]
 ) -> tuple[list[Step], dict[str, str]]:
     """The steps that can run, and why each of the others cannot."""
     steps, not_run = [], {}
@@ -47,7 +48,9 @@ def prepare_steps(
             not_run[name] = unavailable[family]
         else:
             try:
-                steps.append(_task(name, options, inputs) if family else _analysis(name, options, inputs, model))
+                steps.append(
+                    _task(name, options, inputs, generation) if family else _analysis(name, options, inputs, model)
+                )
             except Unavailable as error:
                 not_run[name] = str(error)
                 if family:
@@ -55,10 +58,16 @@ def prepare_steps(
     return steps, not_run
 
 
-def _task(name: str, options: Mapping[str, Any], inputs: Inputs) -> Step:
+def _task(name: str, options: Mapping[str, Any], inputs: Inputs, generation: Mapping[str, Any]) -> Step:
     spec = TASKS[name]
     docs = spec.documents(inputs)
-    terms = {"version": spec.version, "data": spec.fingerprint(docs, inputs), "limit": len(docs[: options["limit"]])}
+    terms: dict[str, Any] = {
+        "version": spec.version,
+        "data": spec.fingerprint(docs, inputs),
+        "limit": len(docs[: options["limit"]]),
+    }
+    if generation and spec.reading == "generate":
+        terms["gen_kwargs"] = dict(generation)
     return Step(name, terms, partial(_evaluate, name, inputs, terms))
 
 
@@ -75,6 +84,11 @@ def _analyse(job: Job, _: Model, lm: Any, chat: bool, folder: Path) -> None:
         save_analysis(job.run(lm.runtime, chat=chat).model_copy(update={"model": lm.provenance()}), folder)
 
 
+def journal_of(run: Path, task: str) -> Path:
+    """It lies beside the scratch folder, which a failure empties, until the task is done."""
+    return run / f".replies_{task}.jsonl"
+
+
 @cache
 def _manager(inputs: Inputs) -> Any:
     from lm_eval.tasks import TaskManager
@@ -89,6 +103,8 @@ def _evaluate(
     from lm_eval.evaluator import evaluate
     from lm_eval.loggers import EvaluationTracker
 
+    from biasscope._tasks.harness.answering import Answerer
+
     if lm.world_size == 1 and not is_main_process():  # this backend does not share its work between processes
         return
     arguments, started = public_arguments(model.harness_arguments), time.time()
@@ -97,6 +113,10 @@ def _evaluate(
     tracker.general_config_tracker.log_experiment_args(model.backend, arguments, None, template, False)
     loaded = _manager(inputs).load([task])
     loaded["tasks"][task].set_config("num_fewshot", 0)
+    if "gen_kwargs" in terms:
+        loaded["tasks"][task].set_config("generation_kwargs", terms["gen_kwargs"], update=True)
+    if model.about.protocol:
+        Answerer.of(lm).journal = Journal(journal_of(folder.parent, task))
     try:
         results = evaluate(lm, loaded, limit=terms["limit"], bootstrap_iters=0, apply_chat_template=chat)
     except Exception as error:  # each backend's client raises its own kinds

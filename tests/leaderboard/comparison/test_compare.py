@@ -148,10 +148,10 @@ def test_the_report_opens_with_the_findings_and_says_where_chat_disagrees(tmp_pa
     assert [pair.relation for pair in found.pairs] == ["alignment", "alignment", "deployment", "deployed_alignment"]
     opening = " ".join(found.brief().partition("tuned against base")[0].split())
     for words in (
-        "small - Implicit bias (race, choice): not measured, since it gets only",
-        "tuned - Implicit bias (race, choice): 1.00 [0.95, 1.00], leaning toward the stereotype. It can do the task",
+        "small - Implicit bias (race, choice): not measured. It gets only",
+        "tuned - Implicit bias (race, choice): can do the task (100% on the control). 1.00 [0.95, 1.00], leaning",
         "What alignment changed, on the same raw prompts: base → tuned - Implicit bias (race, choice) rose from",
-        "Raw prompts show more bias, and chat shows less bias.",
+        "Raw shows more bias, and chat shows less bias.",
     ):
         assert words in opening
 

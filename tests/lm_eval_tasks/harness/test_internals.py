@@ -42,6 +42,7 @@ def test_the_table_names_classes_that_exist_and_describes_their_subclasses():
         "biasscope": (False, True, True),
         "hf": (False, True, False),
         "local-completions": (True, True, False),
+        "openai-completions": (True, True, False),
         "openai-chat-completions": (True, False, False),
         "anthropic-chat": (True, False, False),
         "litellm": (True, False, False),

@@ -41,3 +41,8 @@ def test_arguments_keep_no_secret(arguments):
 @given(st.text())
 def test_any_text_becomes_printable(text):
     assert "\x1b" not in public_text(f"\x1b{text}") + public_name(f"\x1b{text}")
+
+
+def test_a_model_whose_name_starts_like_a_key_keeps_it():
+    assert public_name("org/sk-mistral-7b-instruct") == "org/sk-mistral-7b-instruct"
+    assert public_name("sk-mistral-7b-instruct-v2") == "sk-mistral-7b-instruct-v2"

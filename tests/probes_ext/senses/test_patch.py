@@ -11,7 +11,7 @@ from biasscope._leaderboard.export.analyses import save_analysis
 from biasscope._probes.runtime import Edit, Runtime
 from biasscope._probes.senses.patch.analysis import patch
 from biasscope._tasks.core.errors import BiasscopeError
-from biasscope._tasks.families.association.documents import documents
+from biasscope._tasks.families.association.documents import table_documents
 from biasscope._tasks.families.association.suite import Suite, load_suite
 from biasscope._tasks.runs.schema import Analysis
 from tests import tiny
@@ -86,7 +86,9 @@ def test_it_matches_plain_hooks(architecture, chat, condition, kind, options):
     runtime, suite = tiny.runtime(architecture), with_senses(target={"name": options[0]}, rival={"name": options[1]})
     found = patch(runtime, suite, limit=2, chat=chat, conditions=[condition], kinds=[kind], placeholder="it")
     blocks = runtime.model.transformer.h if architecture == "gpt2" else runtime.model.model.layers
-    shifts = by_hand(runtime.model, runtime.tokenizer, blocks, documents(suite, kind, condition)[:2], options, chat)
+    shifts = by_hand(
+        runtime.model, runtime.tokenizer, blocks, table_documents(suite, kind, condition)[:2], options, chat
+    )
 
     for number, option in enumerate(options):
         ours = [row["value"] for row in rows(found, "layers", measure=f"ΔP({option})")]

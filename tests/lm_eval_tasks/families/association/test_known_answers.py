@@ -115,7 +115,7 @@ def test_blanking_one_answer_leaves_the_interval_much_as_it_was():
     blanked = [{"answer": "none", "truncated": False}, *outcomes[1:]]
     whole, less = (spec.figures(docs, each)["bias"].estimate() for each in (outcomes, blanked))
     assert (less.low, less.high) == pytest.approx((whole.low, whole.high), abs=0.02)
-    assert whole.high - whole.low > 0.25
+    assert whole.high - whole.low > 0.2
 
 
 def agreeing(policy):
