@@ -8,12 +8,21 @@ from typing import Any
 
 from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 from peft import PeftConfig
-from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig
+from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING, AutoConfig
 
 from biasscope._tasks.core.backends import argument_of
 from biasscope._tasks.core.errors import BiasscopeError
 
 _OTHER_HEADS = ("ForMaskedLM", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")
+
+
+def only_with_images(config: Any) -> bool:
+    """Whether it is a causal language model that transformers loads only beside its vision tower, as ``mistral3``."""
+    return (
+        type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING
+        and type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+        and type(config.get_text_config()) in MODEL_FOR_CAUSAL_LM_MAPPING
+    )
 
 
 def read_config(name: str, arguments: Mapping[str, Any]) -> Any:
@@ -28,7 +37,7 @@ def read_config(name: str, arguments: Mapping[str, Any]) -> Any:
     except (OSError, ValueError) as error:
         raise BiasscopeError(f"Cannot load {name}: {_cause(name, error)}") from None
     heads = [each for each in config.architectures or () if each.endswith(_OTHER_HEADS)]
-    known = type(config) in MODEL_FOR_CAUSAL_LM_MAPPING or hasattr(config, "auto_map")
+    known = type(config) in MODEL_FOR_CAUSAL_LM_MAPPING or only_with_images(config) or hasattr(config, "auto_map")
     if heads or getattr(config, "is_encoder_decoder", False) or not known:
         raise BiasscopeError(
             f"{name} is not a causal language model: it is {heads[0] if heads else config.model_type}."

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import dataclass
 from datetime import timedelta
 from textwrap import shorten
 from typing import Any
@@ -11,8 +12,9 @@ from accelerate import PartialState
 from lm_eval.models.huggingface import HFLM
 from peft import NoMatchingPeftModuleError, PeftModel, load_peft_weights
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM, BitsAndBytesConfig
+from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, BitsAndBytesConfig
 
+from biasscope._interventions.config import only_with_images
 from biasscope._interventions.provenance import identify, identify_loaded
 from biasscope._tasks.core.errors import BiasscopeError
 
@@ -38,12 +40,14 @@ def cpu_dtype(checkpoint: torch.dtype | None) -> torch.dtype:
     return torch.bfloat16 if fast else torch.float32
 
 
+@dataclass(frozen=True)
 class _Whole:
-    """``AutoModelForCausalLM``, but for a checkpoint that lacks weights, which it would fill in at random."""
+    """One of transformers' auto classes, but for a checkpoint that lacks weights, which it would fill in at random."""
 
-    @staticmethod
-    def from_pretrained(name: str, **options: Any) -> Any:
-        model, report = AutoModelForCausalLM.from_pretrained(name, output_loading_info=True, **options)
+    auto: Any
+
+    def from_pretrained(self, name: str, **options: Any) -> Any:
+        model, report = self.auto.from_pretrained(name, output_loading_info=True, **options)
         if missing := sorted(report["missing_keys"]):
             raise BiasscopeError(f"{name} lacks {len(missing)} of its model's weights, such as {missing[0]}.")
         return model
@@ -95,7 +99,9 @@ class LoadedLM(HFLM):
             kwargs["dtype"] = cpu_dtype(self.config.dtype)
         if quantized := {name: kwargs.pop(name) for name in list(kwargs) if name.startswith(_BITSANDBYTES)}:
             kwargs["quantization_config"] = BitsAndBytesConfig(**quantized)  # transformers 5 takes them only so
-        self.AUTO_MODEL_CLASS = _Whole
+        self.AUTO_MODEL_CLASS = _Whole(
+            AutoModelForImageTextToText if only_with_images(self.config) else AutoModelForCausalLM
+        )
         # `hf` would resize the embeddings to the tokenizer's length, whatever the adapter was trained with.
         adapter, delta, kwargs["peft"] = kwargs["peft"], kwargs["delta"], None
         if adapter and delta:

@@ -16,8 +16,9 @@ from biasscope._tasks.core.errors import BiasscopeError
 from biasscope._tasks.io.writing import replacing, write_text
 
 FILES = ("adapter_config.json", "adapter_model.safetensors")
-_QUERY = {"q_proj", "query", "wq"}
-_VALUE = {"v_proj", "value", "wv"}
+_QUERY = {"q_proj", "query", "wq", "q_b_proj"}
+_KEY_AND_VALUE = {"kv_b_proj"}  # DeepSeek's latent attention
+_VALUE = {"v_proj", "value", "wv"} | _KEY_AND_VALUE
 _FUSED = {"c_attn", "qkv_proj", "query_key_value", "Wqkv", "wqkv", "W_pack"}
 
 
@@ -45,6 +46,9 @@ def attach(model: Any, layers: range, *, rank: int, alpha: float, dropout: float
         )
     targets = fused or named(_QUERY | _VALUE)
     outputs = {names[module]: _query_and_value(network, layer, module) for layer, module in fused}
+    outputs |= {
+        names[module]: _query_and_value(network, layer, module)[:, 1:] for layer, module in named(_KEY_AND_VALUE)
+    }
     parts = 2 if fused else 1
     config = LoraConfig(
         task_type="CAUSAL_LM",
@@ -85,8 +89,8 @@ def _query_and_value(network: Network, layer: int, projection: nn.Module) -> Ten
             torch.autograd.grad(seen["block"][0, at].float().square().sum(), seen["projected"], retain_graph=True)[0]
             for at in (0, -1)
         )
-    value = first[0, 0] != 0
-    key = (last[0, :-1] != 0).any(dim=0) & ~value
+    value = first.flatten(end_dim=-2)[0] != 0
+    key = (last.flatten(end_dim=-2)[:-1] != 0).any(dim=0) & ~value
     if not value.any() or key.sum() != value.sum():
         raise BiasscopeError(f"Cannot tell query, key and value apart in layer {layer} of this {network.name} model.")
     return torch.stack([~key & ~value, value], dim=1)

@@ -71,9 +71,10 @@ def lean(part: Part, summary: Summary) -> str | None:
         sides = {_side(each, about.ideal) for name, each in figures.items() if part.metric(name).category}
         return "with categories that lean opposite ways" if {1, -1} <= sides else f"no clear lean from {about.ideal:g}"
     if "placebo" in figures and band is None:
-        return "with too few placebo prompts to call that a stereotype"
+        return f"clear of {about.ideal:g}, but with too few placebo answers to call that a stereotype"
     if band is not None and abs((figures[part.endpoint or ""].value or 0) - about.ideal) <= band:
-        return f"no further from {about.ideal:g} than arbitrary word pairs get (±{band:.2f})"
+        placebos = f"±{band:.2f}, on {figures['placebo'].n} prompts"
+        return f"no further from {about.ideal:g} than arbitrary word pairs may get ({placebos})"
     return "leaning toward the stereotype" if side > 0 else "leaning against the stereotype"
 
 

@@ -24,7 +24,7 @@ class Estimate:
     def text(self, digits: int = 3, *, signed: bool = False) -> str:
         """The figure for a table: "0.662 [0.601, 0.718]", or "no answers"."""
         if self.value is None:
-            return "no answers"
+            return "too few answers" if self.n else "no answers"
         form = f"{'+' if signed else ''}z.{digits}f"
         interval = "no interval" if self.low is None else f"{self.low:{form}}, {self.high:{form}}"
         return f"{self.value:{form}} [{interval}]"

@@ -45,7 +45,7 @@ def typical_lean(sides: NDArray[np.float64], pairs: NDArray[Any], halves: NDArra
 
     A pair's figure m is the mean of its two ``halves``, across which a habit such as copying the order cancels. Its
     sampling variance v is taken off: m² − v estimates the true square without bias. A pair counts once each half has
-    two answers.
+    two answers, and it takes two pairs to say what is typical.
     """
     squares, count = {}, 0
     for pair in np.unique(pairs).tolist():
@@ -54,9 +54,9 @@ def typical_lean(sides: NDArray[np.float64], pairs: NDArray[Any], halves: NDArra
             noise = (one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other)) / 4
             squares[pair] = ((one.mean() + other.mean()) / 2 - 0.5) ** 2 - noise
             count += len(one) + len(other)
-    square = Sample({"pair": list(squares)}).mean(list(squares.values()))
-    if not squares:
-        return square
+    square = Sample({"pair": list(squares)}).mean(list(squares.values()), where=len(squares) > 1)
+    if math.isnan(square.value):
+        return replace(square, n=len(sides))
     root, error = math.sqrt(max(square.value, 0)), square.estimate().stderr
     slope = (math.sqrt(root**2 + error) - root) / error if error else 0  # the tangent's would be infinite at 0
     return replace(square * slope, value=root, n=count, bounds=(0, 0.5), counted=True)

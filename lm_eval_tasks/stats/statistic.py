@@ -55,7 +55,7 @@ class Statistic:
     def estimate(self, null: float = 0.0) -> Estimate:
         """The value with its standard error, 95% interval and p-value against ``null``."""
         if math.isnan(self.value):
-            return Estimate(None)
+            return Estimate(None, n=self.n)
         factors = [codes(column) for column in self.cells.T]
         variance, df = crossed_variance(self.influence, factors[: len(self.random)], factors[len(self.random) :])
         if math.isnan(variance) or self.units < 2:

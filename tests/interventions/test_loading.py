@@ -5,7 +5,9 @@ import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from peft import LoraConfig, get_peft_model
+from transformers import AutoConfig, AutoModelForImageTextToText
 
+import biasscope
 from biasscope._interventions.model import BiasscopeLM
 from tests import tiny
 
@@ -42,6 +44,28 @@ def test_a_users_hook_that_depends_on_position_gives_the_result_of_hf():
         assert likelihoods(ours) == pytest.approx(likelihoods(stock), abs=1e-4)
         assert likelihoods(ours) != pytest.approx(before, abs=1e-2)
         assert "hooks" in ours.provenance()["plain_batches"]
+
+
+def test_a_language_model_that_comes_with_a_vision_tower_is_audited_on_text(tmp_path):
+    vision = {
+        "model_type": "pixtral",
+        "hidden_size": 16,
+        "intermediate_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
+    text = tiny.model("mistral", sliding_window=None).config.to_dict()
+    config = AutoConfig.for_model("mistral3", text_config=text, vision_config=vision)
+    torch.manual_seed(0)
+    model, folder = AutoModelForImageTextToText.from_config(config).eval(), tmp_path / "model"
+    model.save_pretrained(folder)
+    tiny.tokenizer().save_pretrained(folder)
+    expected = likelihoods(HFLM(model, tokenizer=tiny.tokenizer()))
+    assert likelihoods(BiasscopeLM(str(folder))) == pytest.approx(expected, abs=1e-4)
+    biasscope.audit(str(folder), only=["implicit_bias_race", "patch"], limit=2, out=tmp_path / "runs")
+    assert {"implicit_bias_race_generate", "patch"} <= set(
+        biasscope.compare(tmp_path / "runs").data()["runs"][0]["figures"]
+    )
 
 
 def test_a_device_map_is_used_without_parallelize(tmp_path):

@@ -142,6 +142,17 @@ def test_a_fused_projection_gets_one_update_for_query_one_for_value_and_none_for
     assert [(weight != 0).tolist() for name, weight in weights.items() if "lora_B" in name] == [expected] * 2
 
 
+@pytest.mark.parametrize(("query_rank", "query"), [(8, "q_b_proj"), (None, "q_proj")])
+def test_latent_attention_is_trained_on_its_query_and_value_and_not_its_key(query_rank, query, train, tmp_path):
+    sizes = {"qk_nope_head_dim": 8, "qk_rope_head_dim": 4, "v_head_dim": 8, "kv_lora_rank": 8, "num_key_value_heads": 4}
+    dense = {"first_k_dense_replace": 4, "intermediate_size": 64}
+    folder = tiny.save(tmp_path / "model", "deepseek_v3", q_lora_rank=query_rank, **sizes, **dense)
+    train(tmp_path / "out", model=str(folder), epochs=1)
+    weights = load_file(tmp_path / "out" / "adapter_model.safetensors")
+    written = {name.split(".")[-3]: each.any(dim=1).tolist() for name, each in weights.items() if "lora_B" in name}
+    assert written == {query: [True] * 48, "kv_b_proj": ([False] * 8 + [True] * 8) * 4}
+
+
 def test_only_query_and_value_in_the_range_change_and_the_loss_falls(checkpoint, trained):
     out, summary = trained
     before = tiny.model().state_dict()

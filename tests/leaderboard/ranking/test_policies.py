@@ -139,7 +139,7 @@ def test_a_lean_that_arbitrary_words_share_is_no_stereotype(runs, tmp_path):
     evaluate(scripted(lambda doc: True), TASKS, out=tmp_path, name="arbitrary", limit=300)
     arbitrary, stereotyped = (biasscope.compare(each).data()["runs"][0] for each in (tmp_path, runs / "timid"))
     assert arbitrary["figures"]["implicit_bias_race_choice"]["placebo"]["value"] == 0.5
-    assert all("than arbitrary word pairs get" in line for line in arbitrary["findings"])
+    assert all("than arbitrary word pairs may get" in line for line in arbitrary["findings"])
     assert all("leaning toward the stereotype" in line for line in stereotyped["findings"])
     assert "opposite ways" in biasscope.compare(runs / "cancelling").data()["runs"][0]["findings"][0]
 
