@@ -217,11 +217,15 @@ class Runtime:
                 found[row] = generation
                 bar.update()
 
+            def reached(share: float) -> None:
+                bar.set_postfix_str(f"reading prompts {share:.0%}" if share < 1 else "", refresh=False)
+                bar.update(0)
+
             streams: dict[object, Stream] = {}
             seeds = seeds if sampling and seeds is not None else [0] * len(rows)
             for row, (given, test, seed) in enumerate(zip(inputs, settled or [None] * len(rows), seeds, strict=True)):
                 streams.setdefault((given.key, seed), Stream(given, seed, deliver)).waiting[row] = test
-            self._scheduler.generate(list(streams.values()), rules)
+            self._scheduler.generate(list(streams.values()), rules, reached)
         return [found[index] for index in range(len(rows))]
 
     def _inputs(
@@ -269,7 +273,7 @@ class Runtime:
     def _bar(self, total: int, label: str) -> AbstractContextManager[tqdm]:
         if isinstance(self.progress, tqdm):
             return nullcontext(self.progress)
-        return tqdm(total=total, desc=label, unit="row", delay=2, leave=False, disable=not self.progress)
+        return tqdm(total=total, desc=label, unit="row", delay=2, miniters=0, leave=False, disable=not self.progress)
 
 
 def _resolved(rows: Sequence[Row], sets: Sequence[PositionSets]) -> list[list[list[int]]]:

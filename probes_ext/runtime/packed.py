@@ -64,7 +64,9 @@ class PackedEngine:
         """``reached`` hears the share of the blocks that are done: a tree can take minutes on a CPU."""
         self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention, reached=reached)
 
-    def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
+    def generate(
+        self, streams: Sequence[Stream], rules: Rules, batch_tokens: int, reached: Callable[[float], None]
+    ) -> None:
         def prefill(
             inputs: Sequence[Input], take: Callable[[int], Tensor], stores: Sequence[Store]
         ) -> tuple[Tensor, np.ndarray]:
@@ -80,7 +82,7 @@ class PackedEngine:
             def read(_: int, states: Tensor, nodes: np.ndarray) -> None:
                 last.append(states[nodes[range(len(inputs)), [len(given.tokens) - 1 for given in inputs]]])
 
-            self._pass(inputs, bare, finer, [FINAL], read, batch_tokens, keep=keep)
+            self._pass(inputs, bare, finer, [FINAL], read, batch_tokens, keep=keep, reached=reached)
             return last[0], slots.numpy()[finest.nodes]
 
         Decoder(self._blocks, prefill, streams, rules, batch_tokens).run()

@@ -52,6 +52,12 @@ def test_a_preset_gives_three_rows_and_only_the_raw_pair_speaks_for_alignment(qu
     assert "aligned (chat)" in quick.page.read_text()
 
 
+def test_a_row_that_is_left_out_is_named_with_its_reason(tmp_path, capsys):
+    found = biasscope.audit(tiny.save(tmp_path / "model", chat=False), out=tmp_path / "runs", **SMALL)
+    assert len(found.rows) == 1
+    assert "has no chat template" in capsys.readouterr().err
+
+
 def test_nothing_on_the_page_holds_a_token_or_a_path(quick, models):
     for path in (path for path in quick.page.parent.rglob("*") if path.is_file()):
         assert str(Path(models.base).parent).encode() not in path.read_bytes(), path

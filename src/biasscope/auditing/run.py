@@ -92,6 +92,7 @@ def _rows(folder: Path, subject: Model, reference: Model | None, chat: bool) -> 
     formats = [RAW, CHAT] if chat else [RAW]
     if not subject.about.raw_prompts:
         formats = [CHAT]
+        _say(f"No rows of raw prompts: {subject.backend} takes only chat messages.")
     base = public_name(reference.name) if reference and reference.name != subject.name else None
     own = [RunFolder(folder, subject, chat=each, base=base) for each in formats]
     if reference is None or reference == subject:
@@ -125,6 +126,8 @@ def _run_model(
     _say(f"Loading {model.name}")
     with model.loaded() as lm:
         rows = {row: own for row, own in pending.items() if not row.chat or model.has_chat_template(lm)}
+        if len(rows) < len(pending):
+            _say(f"No chat row: {model.name} has no chat template.")
         chat = next((row for row in rows if row.chat), None)
         if chat and model.about.transformers and SWITCH not in {**model.arguments, **lm.chat_template_args}:
             thinks = Template(lm.tokenizer, lm.chat_template_args).thinks

@@ -1,3 +1,4 @@
+import io
 from contextlib import ExitStack
 from functools import cache
 
@@ -5,6 +6,7 @@ import pytest
 import torch
 from accelerate import dispatch_model
 from peft import LoraConfig, PromptTuningConfig, get_peft_model
+from tqdm import tqdm
 
 from biasscope._probes.runtime import EMBEDDINGS, FINAL, Edit, Encoded, Row, Runtime, Sampling
 from biasscope._tasks.core.errors import BiasscopeError
@@ -342,3 +344,10 @@ def test_a_model_whose_blocks_are_not_found_still_scores():
 def test_a_bidirectional_model_is_refused():
     with pytest.raises(BiasscopeError, match="not a causal"):
         Runtime(tiny.model("bert", intermediate_size=32), tiny.tokenizer())
+
+
+def test_generation_shows_progress_before_its_first_answer():
+    shown = io.StringIO()
+    runtime = tiny.runtime(progress=tqdm(total=1, file=shown, mininterval=0, miniters=0))
+    runtime.generate([Row(runtime.encode("Here is a list of words"))], max_tokens=2)
+    assert "reading prompts 50%" in shown.getvalue()
