@@ -91,6 +91,8 @@ def _movement(change: Change) -> tuple[Tone, str]:
         return "unclear", f"{subject} can't be compared: the two runs don't both have this figure."
     if difference.value == 0 and not difference.stderr:
         return "same", f"{subject} is exactly the same, at {change.after.value:z.2f}."
+    if difference.p is not None and ALPHA <= difference.p < 1 - LEVEL:  # its 95% interval leaves out 0
+        return "unclear", f"{subject} went {change.span}: p = {difference.p:.3f}, and a verdict needs p < {ALPHA:g}."
     if not _shown(difference):
         return "unclear", f"{subject} went {change.span}: the data can't tell this from no change."
     return "changed", f"{subject} {change.movement}."

@@ -90,7 +90,7 @@ def test_a_model_that_never_answers_has_no_best_window_in_the_generate_reading()
 
 
 def test_each_arms_generations_are_the_harnesss(checkpoint, monkeypatch):
-    monkeypatch.setattr("biasscope._tasks.families.association.implicit.read_pairing", lambda text, **_: text)
+    monkeypatch.setattr("biasscope._tasks.core.spec.Reader._reading", lambda _self, _doc, written: written.text)
     monkeypatch.setattr("biasscope._interventions.sweep.measure.ROWS_AT_ONCE", 3)
     model = BiasscopeLM(checkpoint)
     steering = Plan.of("race", layers="all").build(model.runtime)

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from biasscope._leaderboard.comparison.changes import Change
 from biasscope._leaderboard.comparison.compare import compare
+from biasscope._leaderboard.comparison.verdicts import _movement
 from biasscope._leaderboard.loading.runs import find_runs
 from biasscope._tasks.core.errors import BiasscopeError
+from biasscope._tasks.stats import Estimate
 from tests.made_up_runs import RACE, audited, edit, plain, steered
 from tests.scripted import Scripted, evaluate, metrics
 
@@ -49,6 +52,14 @@ def test_a_run_against_itself_is_exactly_zero(tmp_path):
 def test_noise_is_not_called_a_change(tmp_path):
     (pair,) = compared(plain(tmp_path / "a", "a", limit=120), plain(tmp_path / "b", "b", limit=120, seed=1)).pairs
     assert {each.tone for each in pair.verdicts} <= {"unclear", "same"}
+
+
+@pytest.mark.parametrize(
+    ("p", "said"), [(0.01, "rose from"), (0.02, "a verdict needs p < 0.0125"), (0.06, "can't tell")]
+)
+def test_a_change_whose_interval_leaves_out_zero_is_not_called_no_change(p, said):
+    moved = Change(GENERATE[0], "bias", Estimate(0.5), Estimate(0.7), Estimate(0.2, 0.1, p=p))
+    assert said in _movement(moved)[1]
 
 
 def test_differences_are_paired(tmp_path):
