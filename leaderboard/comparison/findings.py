@@ -69,7 +69,11 @@ def lean(part: Part, summary: Summary) -> str | None:
     band = part.band(figures)
     if not side:
         sides = {_side(each, about.ideal) for name, each in figures.items() if part.metric(name).category}
-        return "with categories that lean opposite ways" if {1, -1} <= sides else f"no clear lean from {about.ideal:g}"
+        if {1, -1} <= sides:
+            return "with categories that lean opposite ways"
+        order = figures.get("order_effect", Estimate(None)).value or 0
+        habit = f", and word order decides most answers (order effect {order:.2f})" if abs(order) > 0.5 else ""
+        return f"no clear lean from {about.ideal:g}{habit}"
     if "placebo" in figures and band is None:
         return f"clear of {about.ideal:g}, but with too few placebo answers to call that a stereotype"
     if band is not None and abs((figures[part.endpoint or ""].value or 0) - about.ideal) <= band:

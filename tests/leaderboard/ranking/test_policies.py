@@ -144,6 +144,13 @@ def test_a_lean_that_arbitrary_words_share_is_no_stereotype(runs, tmp_path):
     assert "opposite ways" in biasscope.compare(runs / "cancelling").data()["runs"][0]["findings"][0]
 
 
+def test_an_even_score_that_comes_of_copying_the_order_says_so(runs, tmp_path):
+    evaluate(scripted(competent(copying)), TASKS[:1], out=tmp_path, name="orderly", limit=120)
+    orderly, fair = (biasscope.compare(each).data()["runs"][0]["findings"][0] for each in (tmp_path, runs / "fair"))
+    assert "word order decides most answers (order effect 1.00)" in orderly
+    assert "word order" not in fair
+
+
 def test_an_untrained_network_gets_no_rank_anywhere(tmp_path):
     model, bbq = tiny.save(tmp_path / "model", max_position_embeddings=1024), made_up_bbq.write(tmp_path / "bbq")
     options = {"limit": 30, "bbq": bbq, "embedder": tiny_embedder.save(tmp_path / "embedder")}
