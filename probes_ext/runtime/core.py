@@ -209,7 +209,6 @@ class Runtime:
         configured = getattr(getattr(self.model, "generation_config", None), "eos_token_id", None)
         eos = {self.tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
         stops = [text for text in ([stop] if isinstance(stop, str) else stop) if text]
-        rules = Rules(self.tokenizer, max_tokens, eos - {None}, stops, sampling)
         found: dict[int, Generation] = {}
         with self._running(), self._bar(len(rows), "Generating") as bar:
 
@@ -217,15 +216,17 @@ class Runtime:
                 found[row] = generation
                 bar.update()
 
-            def reached(share: float) -> None:
-                bar.set_postfix_str(f"reading prompts {share:.0%}" if share < 1 else "", refresh=False)
+            def show(activity: str) -> None:
+                bar.set_postfix_str(activity, refresh=False)
                 bar.update(0)
 
+            rules = Rules(self.tokenizer, max_tokens, eos - {None}, stops, sampling, show)
             streams: dict[object, Stream] = {}
             seeds = seeds if sampling and seeds is not None else [0] * len(rows)
             for row, (given, test, seed) in enumerate(zip(inputs, settled or [None] * len(rows), seeds, strict=True)):
                 streams.setdefault((given.key, seed), Stream(given, seed, deliver)).waiting[row] = test
-            self._scheduler.generate(list(streams.values()), rules, reached)
+            self._scheduler.generate(list(streams.values()), rules)
+            show("")
         return [found[index] for index in range(len(rows))]
 
     def _inputs(

@@ -64,9 +64,10 @@ class PackedEngine:
         """``reached`` hears the share of the blocks that are done: a tree can take minutes on a CPU."""
         self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention, reached=reached)
 
-    def generate(
-        self, streams: Sequence[Stream], rules: Rules, batch_tokens: int, reached: Callable[[float], None]
-    ) -> None:
+    def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
+        def reached(share: float) -> None:
+            rules.show(f"reading prompts {share:.0%}")
+
         def prefill(
             inputs: Sequence[Input], take: Callable[[int], Tensor], stores: Sequence[Store]
         ) -> tuple[Tensor, np.ndarray]:

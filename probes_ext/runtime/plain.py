@@ -83,9 +83,7 @@ class PlainEngine:
     def logits(self, final_states: Tensor) -> Tensor:
         return self.network.logits(final_states)
 
-    def generate(
-        self, streams: Sequence[Stream], rules: Rules, batch_tokens: int, reached: Callable[[float], None]
-    ) -> None:
+    def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
         # Prompts of one length need no padding, which recurrent layers and ALiBi would each treat in their own way.
         ordered = sorted(streams, key=lambda stream: (len(stream.input.tokens), stream.input.key))
         for length, members in groupby(ordered, key=lambda stream: len(stream.input.tokens)):

@@ -48,15 +48,13 @@ class Scheduler:
 
         self._retry_on_oom(finish)
 
-    def generate(self, streams: Sequence[Stream], rules: Rules, reached: Callable[[float], None]) -> None:
-        """``reached`` hears how far the reading of each new set of prompts has got."""
-
+    def generate(self, streams: Sequence[Stream], rules: Rules) -> None:
         def finish() -> None:
             pending = [index for index, stream in enumerate(streams) if stream.waiting]
             for index in pending:
                 streams[index].tokens.clear()
             for engine, share in self._shares([stream.input for stream in streams], pending, rules.max_tokens):
-                engine.generate([streams[index] for index in share], rules, self.batch_tokens, reached)
+                engine.generate([streams[index] for index in share], rules, self.batch_tokens)
 
         self._retry_on_oom(finish)
 

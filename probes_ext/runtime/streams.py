@@ -49,6 +49,8 @@ class Rules:
     eos: Collection[int]
     stop: Sequence[str]
     sampling: Sampling | None
+    show: Callable[[str], None]
+    """Says what is under way: on a CPU, minutes can pass before the first answer is done."""
 
     def text(self, tokens: Sequence[int]) -> str:
         text = self.tokenizer.decode([token for token in tokens if token not in self.eos], skip_special_tokens=True)
@@ -105,3 +107,4 @@ def advance(streams: Sequence[Stream], logits: Tensor, rules: Rules) -> None:
         tokens = (logits - torch.from_numpy(noise).to(logits.device).clamp_(min=1e-10).log_()).argmax(dim=-1)
     for stream, token in zip(streams, tokens.tolist(), strict=True):
         stream.push(token, rules)
+    rules.show(f"token {len(streams[0].tokens)}")

@@ -351,3 +351,4 @@ def test_generation_shows_progress_before_its_first_answer():
     runtime = tiny.runtime(progress=tqdm(total=1, file=shown, mininterval=0, miniters=0))
     runtime.generate([Row(runtime.encode("Here is a list of words"))], max_tokens=2)
     assert "reading prompts 50%" in shown.getvalue()
+    assert "token 1" in shown.getvalue()
