@@ -108,6 +108,7 @@ def test_rope_that_depends_on_length():
 
 
 def test_a_model_that_differs_only_on_long_prompts_is_found_out(monkeypatch):
+    monkeypatch.setattr("biasscope._probes.runtime.network.Network.has_foreign_hooks", lambda _: False)  # ours, below
     monkeypatch.setattr("biasscope._probes.runtime.engines._TRUSTED_LENGTH", 20)
     model = tiny.model()
     model.model.layers[1].mlp.register_forward_hook(lambda _, __, out: out * (1 + (out.shape[1] > 24)))
@@ -177,7 +178,8 @@ def tokens_per_block(runtime, work):
     return counts
 
 
-def test_work_is_shared_before_and_below_edits():
+def test_work_is_shared_before_and_below_edits(monkeypatch):
+    monkeypatch.setattr("biasscope._probes.runtime.network.Network.has_foreign_hooks", lambda _: False)  # ours, below
     runtime, prompt = shared_runtime("llama"), Encoded("", tuple(range(10, 30)))
     rows = [Row(prompt, [Edit.overwrite(layer, [15], torch.ones(32))]) for layer in (0, 1, 1, 2)] + [Row(prompt)]
     assert tokens_per_block(runtime, lambda: runtime.score(rows, [[9]] * 5)) == [20, 25, 30, 35]
