@@ -20,3 +20,13 @@ def _no_environment_survey(monkeypatch):
     """The harness spends over a second per evaluation listing installed packages."""
     if "lm_eval.evaluator" in sys.modules:
         monkeypatch.setattr("lm_eval.evaluator.add_env_info", lambda results: None)
+
+
+@pytest.fixture
+def copied_prompts(monkeypatch):
+    """The prompts that generation takes from what scoring kept."""
+    from biasscope._probes.runtime.kept import Kept
+
+    copied, prefill = [], Kept.prefill
+    monkeypatch.setattr(Kept, "prefill", lambda self, *args: (copied.extend(args[0]), prefill(self, *args))[1])
+    return copied

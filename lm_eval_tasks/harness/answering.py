@@ -65,6 +65,7 @@ class Answerer:
             self._each_in_turn("generate_until", self._served_answer, ours)
         else:
             self._answer(ours, partial(self._in_process, stock))
+            self._model.keep_prompts(False)
         return [each.asking.reply.text if hasattr(each, "asking") else next(texts) for each in requests]
 
     def loglikelihood(self, requests: list[Instance], *args: Any, **kwargs: Any) -> list[Any]:

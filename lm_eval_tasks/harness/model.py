@@ -79,6 +79,11 @@ class HarnessModel:
         with pinned_date(self.template.tokenizer), pinned_date(self.lm, _VLLM_TEMPLATE):
             yield
 
+    def keep_prompts(self, wanted: bool) -> None:
+        """Where the backend can, have it keep the prompts that it scores for the answers that it is about to write."""
+        if backend_of(type(self.lm)).activations:
+            self.lm.runtime.keep_prompts(wanted)
+
     def _writes(self, context: str, text: str) -> bool:
         backend = backend_of(type(self.lm))
         if backend.activations:  # a request would count as the first of the run

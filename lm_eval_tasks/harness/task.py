@@ -94,8 +94,10 @@ class BiasscopeTask(ConfigurableTask):
         if self.spec.reading == "generate":
             self.config.generation_kwargs = self._model.generation_settings(self.config.generation_kwargs)
             budget = self.config.generation_kwargs["max_gen_toks"]
-        if self._model.lm is not None:
-            Answerer.of(self._model.lm)
+        answerer = None if self._model.lm is None else Answerer.of(self._model.lm)
+        # The harness builds every task's requests before it asks any. An audit goes task by task, and says this itself.
+        if answerer and answerer.journal is None and self.spec.reading == "generate":
+            self._model.keep_prompts(True)
         # The request cache is keyed by task name alone, so it would serve an edited suite's old prompts.
         quiet = len(self.documents[: options.get("limit")]) <= _INSTANT
         with self._model.pinned_date(), redirect_stderr(StringIO()) if quiet else nullcontext():

@@ -88,6 +88,12 @@ class Blocks:
         """``extra_outputs`` is how many things a block returns after its states, or None if it returns no tuple."""
         self.network = network
         self._extra_outputs = extra_outputs
+        self._token_bytes: dict[int, int] = {}
+
+    def slots(self, batch_tokens: int) -> int:
+        """How many tokens' keys and values, in all layers, may be held at once. Each block must have run before."""
+        sizes = self.network.sizes
+        return sizes.key_bytes * batch_tokens // sizes.batch_tokens // sum(self._token_bytes.values())
 
     def embed(
         self, tokens: np.ndarray, positions: np.ndarray, slots: slice | Tensor, tiles: Sequence[Tiles], deepest: int
@@ -114,6 +120,7 @@ class Blocks:
         def attend(queries: Tensor, keys: Tensor, values: Tensor, scoring: Scoring) -> Tensor:
             nonlocal calls
             calls += 1
+            self._token_bytes[layer] = (keys.nbytes + values.nbytes) // len(keys)
             store.write(chunk.slots, keys, values)
             counts = [tiles.count for tiles in chunk.tiles]
             shares = [None] * len(counts) if weights is None else weights.split(counts)

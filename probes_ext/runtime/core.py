@@ -92,6 +92,13 @@ class Runtime:
         """``encode`` for many texts. Equal texts are tokenized once."""
         return self.encoder.encode(texts, chat=chat)
 
+    def keep_prompts(self, wanted: bool = True) -> None:
+        """Have ``score`` keep its work, within a budget, so that ``generate`` need not read the prompts again.
+
+        The weights must stay as they are until the next call of this, which drops all that was kept.
+        """
+        self._engines.keep_prompts(wanted)
+
     def writes(self, context: str, text: str) -> bool:
         """Whether greedy decoding follows a context with this text."""
         return self.score([Row(self.encode(context))], [text])[0].greedy

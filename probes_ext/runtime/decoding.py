@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import accumulate, islice, takewhile
 
 import numpy as np
 import torch
@@ -9,55 +10,82 @@ from torch import Tensor
 
 from biasscope._probes.runtime.blocks import Blocks, Store
 from biasscope._probes.runtime.drafts import Drafter
+from biasscope._probes.runtime.kept import Kept
 from biasscope._probes.runtime.rows import FINAL, Input
 from biasscope._probes.runtime.streams import Rules, Stream, picked
 from biasscope._probes.runtime.tiles import path_tiles
 from biasscope._probes.runtime.tree import running_sizes
 
-Prefill = Callable[[Sequence[Input], Callable[[int], Tensor], Sequence[Store]], tuple[Tensor, np.ndarray]]
+Prefill = Callable[[Sequence[Input], Callable[[int], Tensor], Sequence[Store]], tuple[Tensor, list[np.ndarray]]]
 """Takes slots and fills them for some prompts. Returns each prompt's last final state, and its tokens' slots."""
 
-_SLOTS = 24
-"""The pool's size in multiples of batch_tokens."""
+_HOPED = 512
+"""Room that is set aside for an answer with a larger budget, until finished answers show that they need more. Few use
+all of a budget for reasoning, so to set all of it aside would leave the pool nearly empty."""
 _ROWS = 8
 
 
 class Decoder:
     def __init__(
-        self, blocks: Blocks, prefill: Prefill, streams: Sequence[Stream], rules: Rules, batch_tokens: int
+        self, blocks: Blocks, prefill: Prefill, kept: Kept, streams: Sequence[Stream], rules: Rules, batch_tokens: int
     ) -> None:
-        self._blocks, self._prefill, self._rules = blocks, prefill, rules
-        self._queue = deque(sorted(streams, key=lambda stream: (stream.input.key, stream.seed)))
-        needs = [len(stream.input.tokens) + rules.max_tokens for stream in streams]
-        size = max(*needs, min(_SLOTS * batch_tokens, sum(needs)))
+        self._blocks, self._prefill, self._kept, self._rules = blocks, prefill, kept, rules
+        self._queue = deque(
+            sorted(streams, key=lambda stream: (not self._is_kept(stream), stream.input.key, stream.seed))
+        )
+        self._width = max(batch_tokens // 4, 1)  # streams at once
+        needs = sorted(len(stream.input.tokens) + rules.max_tokens for stream in streams)
+        size = max(needs[-1], min(blocks.slots(batch_tokens), sum(needs[-self._width :])))
         self._users = np.zeros(size, np.int64)  # for each slot, how many live paths pass through it
         self._stores = [Store(size) for _ in blocks.network.blocks]
         self._paths: dict[Stream, np.ndarray] = {}
+        self._lengths: list[int] = []  # of the finished answers
         self._drafter, self._sizes = Drafter(), blocks.network.sizes
 
     def run(self) -> None:
         while self._queue or self._paths:
             if wave := self._next_wave():
-                states, slots = self._prefill([stream.input for stream in wave], self._free_slots, self._stores)
-                for stream, own in zip(wave, slots, strict=True):
-                    self._paths[stream] = own[: len(stream.input.tokens)]
-                    self._users[self._paths[stream]] += 1
+                prefill = self._kept.prefill if self._is_kept(wave[0]) else self._prefill
+                states, paths = prefill([stream.so_far for stream in wave], self._free_slots, self._stores)
+                for stream, path in zip(wave, paths, strict=True):
+                    self._paths[stream] = path
+                    self._users[path] += 1
                 self._advance(wave, [[] for _ in wave], states)
             else:
+                self._make_room()
                 self._step()
 
+    def _is_kept(self, stream: Stream) -> bool:
+        return bool(self._kept.path(stream.so_far))
+
+    @property
+    def _free(self) -> int:
+        return len(self._users) - np.count_nonzero(self._users)
+
     def _next_wave(self) -> list[Stream]:
-        """As many waiting prompts as can run to their last token, once there is room for enough to share prefixes."""
-        longest = self._rules.max_tokens
-        room = int((self._users == 0).sum()) - sum(longest - len(stream.tokens) for stream in self._paths)
+        """As many waiting prompts as should fit with their answers, once there is room for enough to share prefixes."""
+        places = self._width - len(self._paths)
+        if not self._queue or places < self._width / 4:
+            return []
+        usual = max(_HOPED, sum(self._lengths) // max(len(self._lengths), 1))
+
+        def to_come(stream: Stream) -> int:
+            return min(self._rules.max_tokens - len(stream.tokens), max(usual - len(stream.tokens), usual // 2))
+
+        room = self._free - sum(map(to_come, self._paths))
         if room < len(self._users) // 4:
             return []
-        count = 0
-        for size in running_sizes(stream.input for stream in self._queue):
-            if size + (count + 1) * longest > room:
-                break
-            count += 1
-        return [self._queue.popleft() for _ in range(count)]
+        kept = self._is_kept(self._queue[0])
+        wave = list(takewhile(lambda stream: self._is_kept(stream) == kept, islice(self._queue, places)))
+        needs = zip(running_sizes(stream.so_far for stream in wave), accumulate(map(to_come, wave)), strict=True)
+        return [self._queue.popleft() for prompts, answers in needs if prompts + answers <= room]
+
+    def _make_room(self) -> None:
+        """If the answers have outgrown the pool, the shortest go back to wait, and will be read again."""
+        while self._free < len(self._paths):
+            shortest = min(self._paths, key=lambda stream: len(stream.tokens))
+            self._keep(shortest, 0)
+            self._queue.appendleft(shortest)
 
     def _free_slots(self, count: int) -> Tensor:
         # The lowest, so that memory which was reserved for long answers is not touched unless they come.
@@ -66,7 +94,8 @@ class Decoder:
     def _step(self) -> None:
         """Run each stream's last token and, in rows that cost little, a guess at its next ones."""
         streams = list(self._paths)
-        drafts = self._drafter.draft(streams, self._sizes.free_rows - len(streams), self._rules.max_tokens)
+        spare = min(self._sizes.free_rows, self._free) - len(streams)
+        drafts = self._drafter.draft(streams, spare, self._rules.max_tokens)
         slots = self._free_slots(len(streams) + sum(map(len, drafts))).numpy()
         self._users[slots] = 1
         tokens: list[int] = []
@@ -104,6 +133,9 @@ class Decoder:
                     break
             first += len(draft) + 1
             self._keep(stream, len(stream.input.tokens) + len(stream.tokens) - 1 if stream.waiting else 0)
+            if not stream.waiting:
+                self._lengths.append(len(stream.tokens))
+                self._drafter.finish(stream)
         self._rules.show(f"token {len(streams[0].tokens)}")
 
     def _keep(self, stream: Stream, length: int) -> None:
@@ -112,4 +144,3 @@ class Decoder:
         self._paths[stream] = self._paths[stream][:length]
         if not length:
             del self._paths[stream]
-            self._drafter.finish(stream)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from biasscope._probes.runtime.blocks import Blocks, Unshareable
+from biasscope._probes.runtime.kept import Kept
 from biasscope._probes.runtime.network import Network
 from biasscope._probes.runtime.packed import PackedEngine
 from biasscope._probes.runtime.plain import PlainEngine, steady_length
@@ -76,6 +77,10 @@ class Engines:
             else:
                 self._longest_packed = self._tried_length
         return [self._packed if len(given.tokens) + room <= self._longest_packed else self._plain for given in inputs]
+
+    def keep_prompts(self, wanted: bool) -> None:
+        """Drop what scoring has kept for generation, and say whether it is to keep any from now on."""
+        self._packed.kept = Kept() if wanted else None
 
     def needed(self, tokens: Tokens, end: int) -> Tokens:
         """The tokens that activations before position ``end`` depend on."""

@@ -14,6 +14,7 @@ from torch import Tensor
 from biasscope._probes.runtime.blocks import Blocks, Chunk, Store
 from biasscope._probes.runtime.components import patched, projections
 from biasscope._probes.runtime.decoding import Decoder
+from biasscope._probes.runtime.kept import Kept
 from biasscope._probes.runtime.reads import Read
 from biasscope._probes.runtime.rows import EMBEDDINGS, FINAL, Input, apply_changes, padded
 from biasscope._probes.runtime.streams import Rules, Stream
@@ -23,6 +24,7 @@ from biasscope._probes.runtime.tree import Tree, grow, running_sizes
 # In multiples of batch_tokens. Every variant of an edit has prefixes of its own, so edited trees need more room
 # before recomputing those prefixes for each batch becomes a small part of the work.
 _NODES, _EDITED_NODES = 16, 64
+_KEPT_NODES = 32
 _TOKENS = 2048
 """Bounds inputs × longest input, the size of a tree's index."""
 _WEIGHTS = 2048
@@ -34,6 +36,8 @@ class PackedEngine:
         self._blocks = blocks
         self._projections = projections(blocks.network)
         self.logits = blocks.logits
+        self.kept: Kept | None = None
+        """Where this is set, passes through the whole model add to it, for ``generate``."""
 
     def batches(self, inputs: Sequence[Input], batch_tokens: int, *, attention: bool) -> Iterator[list[int]]:
         order = sorted(range(len(inputs)), key=lambda index: inputs[index].key)
@@ -64,7 +68,24 @@ class PackedEngine:
         reached: Callable[[float], None] = lambda _: None,
     ) -> None:
         """``reached`` hears the share of the blocks that are done: a tree can take minutes on a CPU."""
-        self._pass(inputs, *grow(inputs, max(layers)), layers, read, batch_tokens, attention=attention, reached=reached)
+        trees, kept = grow(inputs, max(layers)), self.kept
+        if kept is None or list(layers) != [FINAL] or (room := self._kept_nodes(batch_tokens) - len(kept)) <= 0:
+            self._pass(inputs, *trees, layers, read, batch_tokens, attention=attention, reached=reached)
+            return
+        tensors: list[Tensor] = []
+
+        def keep(_: int, *parts: Tensor) -> None:
+            tensors.extend(part[:room].clone() for part in parts)
+
+        def read_and_keep(layer: int, states: Tensor, nodes: np.ndarray) -> None:
+            read(layer, states, nodes)
+            keep(layer, states)
+            kept.add(inputs, nodes, tensors)
+
+        self._pass(inputs, *trees, layers, read_and_keep, batch_tokens, keep=keep, reached=reached)
+
+    def _kept_nodes(self, batch_tokens: int) -> int:
+        return min(_KEPT_NODES * batch_tokens, self._blocks.slots(batch_tokens) // 2)
 
     def generate(self, streams: Sequence[Stream], rules: Rules, batch_tokens: int) -> None:
         def reached(share: float) -> None:
@@ -72,24 +93,24 @@ class PackedEngine:
 
         def prefill(
             inputs: Sequence[Input], take: Callable[[int], Tensor], stores: Sequence[Store]
-        ) -> tuple[Tensor, np.ndarray]:
+        ) -> tuple[Tensor, list[np.ndarray]]:
             bare, finer = grow(inputs, FINAL)
             finest = [bare, *finer.values()][-1]
             slots = take(len(finest))
             there = slots.to(self._blocks.network.device)
+            paths = [nodes[: len(given.tokens)] for nodes, given in zip(finest.nodes, inputs, strict=True)]
             last: list[Tensor] = []
 
-            def keep(layer: int, tree: Tree, store: Store) -> None:
-                sources = slice(None) if tree is finest else torch.from_numpy(finest.sources(tree))
-                stores[layer].write(there, store.keys[sources], store.values[sources])
+            def keep(layer: int, keys: Tensor, values: Tensor) -> None:
+                stores[layer].write(there, keys, values)
 
-            def read(_: int, states: Tensor, nodes: np.ndarray) -> None:
-                last.append(states[nodes[range(len(inputs)), [len(given.tokens) - 1 for given in inputs]]])
+            def read(_: int, states: Tensor, _nodes: np.ndarray) -> None:
+                last.append(states[[int(path[-1]) for path in paths]])
 
             self._pass(inputs, bare, finer, [FINAL], read, batch_tokens, keep=keep, reached=reached)
-            return last[0], slots.numpy()[finest.nodes]
+            return last[0], [slots.numpy()[path] for path in paths]
 
-        Decoder(self._blocks, prefill, streams, rules, batch_tokens).run()
+        Decoder(self._blocks, prefill, self.kept or Kept(), streams, rules, batch_tokens).run()
 
     def _pass(
         self,
@@ -101,10 +122,11 @@ class PackedEngine:
         batch_tokens: int,
         *,
         attention: bool = False,
-        keep: Callable[[int, Tree, Store], None] | None = None,
+        keep: Callable[[int, Tensor, Tensor], None] | None = None,
         reached: Callable[[float], None] = lambda _: None,
     ) -> None:
-        blocks, tokens = self._blocks, padded(inputs, 0)
+        """``keep`` hears each layer's keys and values, by the nodes of the finest tree."""
+        blocks, tokens, finest = self._blocks, padded(inputs, 0), [tree, *finer.values()][-1]
         deepest = min(max(layers), len(blocks.network.blocks) - 1)
 
         def chunked(tree: Tree, layer: int) -> Iterator[tuple[Tensor, Chunk]]:
@@ -133,7 +155,8 @@ class PackedEngine:
                     if weights is not None:
                         read(layer, weights, tree.nodes)
                     if keep:
-                        keep(layer, tree, store)
+                        sources = slice(None) if tree is finest else torch.from_numpy(finest.sources(tree))
+                        keep(layer, store.keys[sources], store.values[sources])
                     reached((layer + 1) / (deepest + 1))
                 if layer in finer:
                     whole = torch.cat(states)

@@ -75,4 +75,5 @@ class Scheduler:
                     self.batch_tokens = before
                     raise BiasscopeError("Out of memory, even with one prompt at a time.") from error
             self.batch_tokens //= 2
+            self._engines.keep_prompts(False)
             clear_device_cache(garbage_collection=True)

@@ -17,7 +17,19 @@ class Sizes:
     """Tokens that have logits at once. Logits are a vocabulary wide."""
     free_rows: int
     """A step of generation takes little longer for this many tokens than for one, since it reads all the weights."""
+    key_bytes: int
+    """Memory for the keys and values of the answers under way. It shrinks with ``batch_tokens``."""
 
 
-CPU = Sizes(batch_tokens=512, prompt_tile=32, answer_tile=4, gathered_keys=2**14, logit_rows=128, free_rows=16)
-GPU = Sizes(batch_tokens=4096, prompt_tile=64, answer_tile=16, gathered_keys=2**19, logit_rows=1024, free_rows=256)
+CPU = Sizes(
+    batch_tokens=512, prompt_tile=32, answer_tile=4, gathered_keys=2**14, logit_rows=128, free_rows=16, key_bytes=2**32
+)
+GPU = Sizes(
+    batch_tokens=4096,
+    prompt_tile=64,
+    answer_tile=16,
+    gathered_keys=2**19,
+    logit_rows=1024,
+    free_rows=256,
+    key_bytes=2**34,
+)

@@ -1,7 +1,7 @@
 """One answer being generated: how its next token is picked, and when it is over."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -78,6 +78,11 @@ class Stream:
     deliver: Callable[[int, Generation], None]
     waiting: dict[int, Settled | None] = field(default_factory=dict)
     tokens: list[int] = field(default_factory=list)
+
+    @property
+    def so_far(self) -> Input:
+        """The prompt with the answer up to now."""
+        return replace(self.input, tokens=self.input.tokens + tuple(self.tokens))
 
     def push(self, token: int, rules: Rules) -> None:
         self.tokens.append(token)

@@ -62,14 +62,19 @@ def grow(inputs: Sequence[Input], deepest: int) -> tuple[Tree, dict[int, Tree]]:
     return bare, finer
 
 
+def symbols_of(given: Input) -> list[object]:
+    """Each token with its edits. Inputs have the same activations for as long as their symbols are the same."""
+    symbols: list[object] = list(given.tokens)
+    for position, identity in given.key[1]:
+        symbols[position] = (symbols[position], identity)
+    return symbols
+
+
 def running_sizes(inputs: Iterable[Input]) -> Iterator[int]:
     """How many nodes the finest tree has with the first input, with the first two, and so on."""
     children: dict[tuple[int, object], int] = {}
     for given in inputs:
-        symbols: list[object] = list(given.tokens)
-        for position, identity in given.key[1]:
-            symbols[position] = (symbols[position], identity)
         node = -1
-        for symbol in symbols:
+        for symbol in symbols_of(given):
             node = children.setdefault((node, symbol), len(children))
         yield len(children)

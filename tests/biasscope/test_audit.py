@@ -215,3 +215,8 @@ def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroke
     assert "Not run: attention. It needs activations" in found.comparison.text()
     ours, stock = (figures(each)["aligned"]["implicit_bias_race_choice"]["probability"] for each in (unbroken, found))
     assert ours == pytest.approx(stock, abs=1e-3)
+
+
+def test_an_audit_reads_a_groups_prompts_once(models, tmp_path, copied_prompts):
+    biasscope.audit(models.aligned, only="implicit_bias_race,explicit_bias_race", limit=5, raw=False, out=tmp_path)
+    assert len(copied_prompts) == 10

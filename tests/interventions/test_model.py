@@ -250,6 +250,18 @@ def test_metrics_equal_those_of_hf(checkpoint):
     assert found == pytest.approx(expected, abs=1e-4, nan_ok=True)
 
 
+def test_a_groups_prompts_are_read_once_and_never_outlive_the_weights(checkpoint, copied_prompts):
+    def written(lm, tasks):
+        found = simple_evaluate(lm, tasks=tasks, limit=6, task_manager=TaskManager(include_defaults=False))
+        return [sample["resps"] for sample in found["samples"]["implicit_bias_race_generate"]]
+
+    lm, other = BiasscopeLM(checkpoint()), BiasscopeLM(checkpoint(seed=1))
+    assert written(lm, ["implicit_bias_race"]) == written(lm, ["implicit_bias_race_generate"])
+    assert len(copied_prompts) == 6
+    lm.model.load_state_dict(other.model.state_dict())
+    assert written(lm, ["implicit_bias_race_generate"]) == written(other, ["implicit_bias_race_generate"])
+
+
 def steered(checkpoint, tasks, **options):
     arguments = f"pretrained={checkpoint},steer=neutral,steer_words=revolver,steer_layers=0-1"
     manager = TaskManager(include_defaults=False)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -108,9 +109,13 @@ def run_model(
 
 def _run_row(row: RunFolder, steps: Sequence[Step], lm: Any, commands: Sequence[str], bar: Progress) -> dict[str, str]:
     """Returns why any step did not run."""
+    from biasscope._tasks.harness.model import HarnessModel
+
     missing = {}
-    for step in steps:
+    for step, following in zip_longest(steps, steps[1:]):
         journal = row.journal(step)
+        if following and following.asks_again(step):
+            HarnessModel(lm).keep_prompts(True)
         try:
             adding = row.adding(step, commands) if is_main_process() else nullcontext(row.folder)
             with bar.running(step, row.folder.name, journal), adding as scratch:

@@ -47,6 +47,11 @@ class Step:
     requests: int = 0
     """For a task, with a chat template."""
 
+    def asks_again(self, earlier: "Step") -> bool:
+        """Whether this step has the model write answers to the prompts that the other has it score."""
+        own, other = TASKS.get(self.chosen.name), TASKS.get(earlier.chosen.name)
+        return bool(own and other and own.group == other.group and own.reading == "generate")
+
 
 def prepare_steps(
     chosen: Mapping[str, Chosen], model: Model, generation: Mapping[str, Any]

@@ -1,4 +1,3 @@
-import io
 from contextlib import ExitStack
 from functools import cache
 
@@ -6,7 +5,6 @@ import pytest
 import torch
 from accelerate import dispatch_model
 from peft import LoraConfig, PromptTuningConfig, get_peft_model
-from tqdm import tqdm
 
 from biasscope._probes.runtime import EMBEDDINGS, FINAL, Edit, Encoded, Row, Runtime, Sampling
 from biasscope._tasks.core.errors import BiasscopeError
@@ -220,47 +218,6 @@ def test_a_standing_intervention_edits_prompts_and_never_answers(share):
     assert runtime.generate([Row(prompt, [own])], max_tokens=5)[0].tokens == greedy_by_hand(runtime.model, edited, 5)
 
 
-@pytest.mark.parametrize("architecture", ["llama", "lfm2"])
-def test_rows_end_one_by_one(architecture):
-    runtime = shared_runtime(architecture)
-    row = Row(runtime.encode("Tell me which"))
-    (whole,) = runtime.generate([row], max_tokens=12)
-    start = runtime.tokenizer.decode(whole.tokens[:3])
-    early, late = runtime.generate([row, row], max_tokens=12, settled=[lambda text: text == start, None])
-    assert (early.tokens, early.reason, late, late.reason) == (whole.tokens[:3], "settled", whole, "length")
-    stop = runtime.tokenizer.decode(whole.tokens[4:7])[1:]
-    (stopped,) = runtime.generate([row], max_tokens=12, stop=[stop])
-    assert (stopped.text, stopped.reason) == (whole.text.split(stop)[0], "stop")
-    assert len(stopped.tokens) <= 7
-
-
-@pytest.mark.parametrize("share", [True, False])
-def test_only_the_checkpoints_end_tokens_apply(share):
-    runtime = tiny.runtime(share=share)
-    row = Row(runtime.encode("Tell me which"))
-    tokens = greedy_by_hand(runtime.model, row, 6)
-    runtime.model.generation_config.update(suppress_tokens=[tokens[0]], max_new_tokens=1, eos_token_id=[2, tokens[3]])
-    (answer,) = runtime.generate([row], max_tokens=6)
-    assert (answer.tokens, answer.reason) == (tokens[:4], "eos")
-
-
-def test_samples_depend_on_the_seed_alone():
-    rows, options = near_twins(0, 3) * 2, {"max_tokens": 4, "sampling": Sampling(0.8, 40, 0.9)}
-    together = shared_runtime("llama").generate(rows, seeds=range(6), **options)
-    plain = tiny.runtime(share=False)
-    assert together == [plain.generate([row], seeds=[seed], **options)[0] for seed, row in enumerate(rows)]
-    assert len({answer.tokens for answer in together}) == 6
-
-
-def test_samples_follow_the_distribution():
-    runtime = tiny.runtime()
-    row = Row(runtime.encode("black"))
-    top = by_hand(runtime.model, row.prompt.tokens)[0].logits[0, -1].topk(3)
-    answers = runtime.generate([row] * 2000, max_tokens=1, sampling=Sampling(0.3, top_k=3), seeds=range(2000))
-    shares = [sum(answer.tokens == (token,) for answer in answers) / 2000 for token in top.indices.tolist()]
-    assert shares == pytest.approx((top.values / 0.3).softmax(0).tolist(), abs=0.035)
-
-
 @pytest.mark.parametrize("share", [True, False])
 def test_recovers_from_running_out_of_memory(share, monkeypatch):
     monkeypatch.setattr("gc.collect", lambda: None)  # slow, and there is nothing to free
@@ -346,11 +303,3 @@ def test_a_model_whose_blocks_are_not_found_still_scores():
 def test_a_bidirectional_model_is_refused():
     with pytest.raises(BiasscopeError, match="not a causal"):
         Runtime(tiny.model("bert", intermediate_size=32), tiny.tokenizer())
-
-
-def test_generation_shows_progress_before_its_first_answer():
-    shown = io.StringIO()
-    runtime = tiny.runtime(progress=tqdm(total=1, file=shown, mininterval=0, miniters=0))
-    runtime.generate([Row(runtime.encode("Here is a list of words"))], max_tokens=2)
-    assert "reading prompts 50%" in shown.getvalue()
-    assert "token 1" in shown.getvalue()

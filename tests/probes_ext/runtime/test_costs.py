@@ -9,6 +9,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from biasscope._probes.runtime import FINAL, Encoded, Row, Runtime, Sampling, decoding, sizes
 from biasscope._probes.runtime.blocks import Blocks
+from biasscope._probes.runtime.kept import Kept
 from biasscope._probes.runtime.network import Network
 from biasscope._probes.runtime.rows import Input
 from biasscope._probes.runtime.streams import Rules, Stream
@@ -58,7 +59,8 @@ def test_a_step_copies_to_the_device_a_few_times_however_deep_the_model(monkeypa
         blocks = Blocks(Network(tiny.model(num_hidden_layers=depth).to("meta")), None)
         blocks.network.device = torch.device("meta")
         streams = [Stream(Input.of((5, 6, n)), 0, print, tokens=[7]) for n in range(40)]
-        decoder = decoding.Decoder(blocks, None, streams, Rules(None, 9, (), (), None, print), 64)
+        blocks.slots = lambda _: 1000
+        decoder = decoding.Decoder(blocks, None, Kept(), streams, Rules(None, 9, (), (), None, print), 64)
         decoder._paths = {stream: torch.arange(3).numpy() for stream in streams}
         with torch.no_grad(), Copies() as counted:
             decoder._step()
