@@ -218,5 +218,5 @@ def test_another_backend_runs_the_tasks_and_names_what_it_cannot(models, unbroke
 
 
 def test_an_audit_reads_a_groups_prompts_once(models, tmp_path, copied_prompts):
-    biasscope.audit(models.aligned, only="implicit_bias_race,explicit_bias_race", limit=5, raw=False, out=tmp_path)
+    biasscope.audit(models.aligned, only=["implicit_bias_race", "explicit_bias_race"], limit=5, raw=False, out=tmp_path)
     assert len(copied_prompts) == 10
