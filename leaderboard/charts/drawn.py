@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from biasscope._leaderboard.charts.vega import specification
 from biasscope._tasks.core.charts import Chart
@@ -20,15 +21,19 @@ class Drawn:
     chart: Chart
 
     @cached_property
+    def _specification(self) -> dict[str, Any]:
+        return specification(self.chart)
+
+    @cached_property
     def stamp(self) -> str:
         """A comment that ends its SVG, and differs whenever the drawing does."""
-        return f"<!-- {digest(specification(self.chart))} -->"
+        return f"<!-- {digest(self._specification)} -->"
 
     @cached_property
     def svg(self) -> str:
         import vl_convert  # here, since printing a comparison draws nothing
 
-        drawn = vl_convert.vegalite_to_svg(specification(self.chart), allowed_base_urls=[])
+        drawn = vl_convert.vegalite_to_svg(self._specification, allowed_base_urls=[])
         return _NOT_XML.sub("\ufffd", drawn) + self.stamp
 
     def pdf(self) -> bytes:

@@ -1,6 +1,6 @@
 """Every figure, standard error, interval and p-value in biasscope comes from this package.
 
-Welch's, Holm's and the F tests are written out, since importing scipy.stats or statsmodels would add seconds to
+The tests and their corrections are written out, since importing scipy.stats or statsmodels would add seconds to
 every report. The tests hold them against those libraries.
 """
 

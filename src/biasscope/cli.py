@@ -1,5 +1,7 @@
 """The command line. Each command calls the function of its name, and imports it only then, so that help is instant."""
 
+import atexit
+import gc
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -199,6 +201,9 @@ def _show(*lines: str, file: Any = None) -> None:
 
 
 def main() -> None:
+    # torch and transformers make half a million lasting objects. Searching them for garbage costs a second a command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="biasscope")

@@ -17,7 +17,7 @@ from biasscope._tasks.core.options import ModelArgs, PathArg
 from biasscope._tasks.harness.arguments import parse_model_args, switch_as_template_argument
 from biasscope._tasks.harness.templates import SWITCH
 from biasscope._tasks.io.privacy import public_arguments, public_name, public_text
-from biasscope.registration import register
+from biasscope.registration import register_in
 
 
 def is_main_process() -> bool:
@@ -33,7 +33,7 @@ def identifying(arguments: Mapping[str, Any]) -> dict[str, Any]:
 def _backend_class(name: str) -> Any:
     from lm_eval.api.registry import get_model, model_registry
 
-    register()
+    register_in("lm_eval.models")
     if name not in model_registry:
         raise BiasscopeError(f"lm-eval has no backend {name!r}{suggestion(name, list(model_registry))}")
     try:

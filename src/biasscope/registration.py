@@ -76,7 +76,12 @@ def install_hook() -> None:
 
 def register() -> None:
     """Register now, in a process that the start-up hook missed, such as a running notebook. Safe to repeat."""
+    for name in _PATCHES:
+        register_in(name)
+
+
+def register_in(module: str) -> None:
+    """With one of the harness's modules only. Its tasks take a second to import, and an analysis needs none."""
     from importlib import import_module
 
-    for name, patch in _PATCHES.items():
-        patch(import_module(name))
+    _PATCHES[module](import_module(module))

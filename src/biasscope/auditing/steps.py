@@ -22,6 +22,7 @@ from biasscope._tasks.runs.results import ResultsFile
 from biasscope.analyses import ANALYSES
 from biasscope.auditing.presets import Chosen
 from biasscope.models import Model, is_main_process
+from biasscope.registration import register
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ def _analyse(job: Job, sitting: Sitting) -> None:
 def _manager(inputs: Inputs) -> Any:
     from lm_eval.tasks import TaskManager
 
+    register()
     return TaskManager(include_defaults=False, metadata=inputs.as_metadata())
 
 
