@@ -20,7 +20,7 @@ from biasscope._interventions.lora.anchors import anchor_prompts, anchors
 from biasscope._interventions.lora.folder import Summary
 from biasscope._interventions.lora.options import LoraOptions
 from biasscope._interventions.lora.pairs import Example, read_pairs, tokenize
-from biasscope._interventions.lora.training import Recipe, Training
+from biasscope._interventions.lora.training import DRIFT_WEIGHT, Recipe, Training
 from biasscope._interventions.model import BiasscopeLM
 from biasscope._interventions.weights import model_name
 from biasscope._probes.runtime import Runtime
@@ -65,6 +65,7 @@ def train_lora(
         "seed": seed,
         **asdict(recipe),
         "anchors": digest(ordinary) if ordinary else None,
+        "drift_weight": DRIFT_WEIGHT if ordinary else None,
     }
     folder.earlier_run(out, settings)
     with lock_folder(out, "training"), torch.random.fork_rng():

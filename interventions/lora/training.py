@@ -32,8 +32,8 @@ class Recipe:
 
 
 ANCHORS_PER_STEP = 6
-DRIFT_WEIGHT = 1.0
-"""Of the drift per token of the anchors, against the loss per token of the pairs."""
+DRIFT_WEIGHT = 10.0
+"""Of the drift per token of the anchors, against the loss per token of the pairs. At 1, over half the drift remains."""
 
 
 class Training:
