@@ -17,9 +17,13 @@ from pathlib import Path
 
 import biasscope
 from biasscope._interventions.sweep.design import split
+from biasscope._leaderboard.loading.runs import find_runs
 from biasscope._tasks.families.catalog import TASKS
 from biasscope._tasks.families.suites.files import load_suite
+from biasscope._tasks.runs.schema import RunInfo
+from biasscope.auditing.origins import making_commands
 from biasscope.auditing.system_prompts import system_prompts
+from biasscope.models import Model
 
 FILES = {"steering": ("steer", "steering.safetensors"), "trace": ("peft", "trace_adapter"), "lora": ("peft", "lora")}
 COSTS = {"explicit_bias_race_generate": 20, "bbq_race_black_white_choice": 48, "neutral_text": 30}
@@ -34,6 +38,13 @@ def samples(limit: int) -> dict[str, list[int]]:
         for reading, size in (("choice", limit), ("generate", limit // 2))
     }
     return implicit | {task: list(range(size)) for task, size in COSTS.items()}
+
+
+def record_making(folder: Path, model: str, arguments: str) -> None:
+    """So that the row's page starts with the command that makes its remedy, as an audit's does."""
+    (run,) = find_runs([folder], None)
+    commands = [*making_commands(Model.of(model, arguments.partition(",")[2])), *run.commands]
+    RunInfo(model=model, prompts="chat", commands=commands).write(run.files[0].path.with_name(RunInfo.FILE))
 
 
 def main() -> None:
@@ -61,6 +72,7 @@ def main() -> None:
     for name in options.rows:
         if name in rows and not any((options.out / name).glob("*/results_*.json")):
             subprocess.run([*command, "--output_path", options.out / name, "--model_args", *rows[name]], check=True)
+            record_making(options.out / name, options.model, rows[name][0])
     print(biasscope.compare(options.out).text(details=True))
 
 

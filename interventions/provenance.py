@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from transformers.utils import cached_file, extract_commit_hash
 
+from biasscope._tasks.core.backends import SHARE_REVISION
 from biasscope._tasks.core.spec import digest
 
 # What decides a model's answers. Training state and results that lie beside these files don't.
@@ -50,11 +51,8 @@ def identify(
 
 
 def hub_commit(name: str, arguments: Mapping[str, Any]) -> str | None:
-    """The commit of a model whose config was just read, where it can be given as ``revision``.
-
-    The harness applies that to a Hub adapter or tokenizer too, which have commits of their own.
-    """
-    others = [arguments[key] for key in ("peft", "delta", "tokenizer") if arguments.get(key)]
+    """The commit of a model whose config was just read, where it can be given as ``revision``."""
+    others = [arguments[key] for key in SHARE_REVISION if arguments.get(key)]
     if Path(name).is_dir() or "gguf_file" in arguments or not all(Path(str(each)).is_dir() for each in others):
         return None
     place = {key: arguments[key] for key in ("subfolder", "cache_dir") if key in arguments}

@@ -53,13 +53,18 @@ class Pair:
     changes: list[Change]
     """Every figure that both have, as ``run`` minus ``reference``."""
     verdicts: list[Verdict]
-    side_effects: list[str]
+    costs: dict[str, list[str]]
+    """Part -> its side effects."""
     notes: list[str]
     """What else differs between the two."""
     not_compared: dict[str, str]
     """Part -> why."""
     disagreements: dict[str, str] = field(default_factory=dict)
     """For a chat row against the base, by part: where the raw row against the base gives another verdict."""
+
+    @property
+    def side_effects(self) -> list[str]:
+        return [line for lines in self.costs.values() for line in lines]
 
     @property
     def relation(self) -> Relation:
@@ -132,7 +137,7 @@ def pair(reference: Measured, other: Measured) -> Pair:
     if relation(reference.run, other.run) in ("alignment", "deployed_alignment"):
         names = ("the base", "the aligned model")
     changes: list[Change] = []
-    verdicts, costs = [], []
+    verdicts, costs = [], {}
     for part in (PARTS[name] for name in a.statistics if name in b.statistics):
         own = _changes(a, b, part.name)
         before, after = (
@@ -141,7 +146,7 @@ def pair(reference: Measured, other: Measured) -> Pair:
         )
         changes += own.values()
         verdicts += judge(part, own, before, after)
-        costs += side_effects(part, own, before, after)
+        costs[part.name] = side_effects(part, own, before, after)
     corrected = holm([each.difference.p if each.about.role == "finding" else None for each in changes])
     changes = [replace(each, p_holm=p) for each, p in zip(changes, corrected, strict=True)]
     notes = [*_confounds(reference.run, other.run), *notes]

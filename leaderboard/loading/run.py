@@ -55,7 +55,7 @@ class Run:
     @property
     def commands(self) -> list[str]:
         """What reproduces it."""
-        tasks = (self.info and self.info.commands) or [self.setup.command(file.data) for file in self.files]
+        tasks = (self.info and self.info.commands) or [self.setup.command(file) for file in self.files]
         return [shown(command) for command in (*tasks, *self.analysis_commands.values()) if command]
 
     @property

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from biasscope._tasks.core.backends import Role, format_model_args, with_role, without_role
+from biasscope._tasks.core.backends import SHARE_REVISION, Role, format_model_args, with_role, without_role
 from biasscope._tasks.core.spec import digest
 from biasscope._tasks.families.catalog import plain_name
 from biasscope._tasks.io.documents import validated
@@ -180,22 +180,23 @@ class Setup:
 
     @property
     def _pinned(self) -> dict[str, str]:
-        """The harness would apply a revision to an adapter or a tokenizer too."""
-        alone = not self.arguments.keys() & {"peft", "delta", "tokenizer"}
+        alone = SHARE_REVISION.isdisjoint(self.arguments)
         return {"revision": self.weights} if alone and re.fullmatch("[0-9a-f]{40}", self.weights) else {}
 
-    def command(self, data: Mapping[str, Any]) -> str:
+    def command(self, file: ResultsFile) -> str:
         """The lm_eval command behind one of this setup's results files."""
+        data = file.data
         config, tasks = data["config"], data["configs"].values()
-        generation: dict[str, Any] = next(
-            (task["generation_kwargs"] for task in tasks if task["generation_kwargs"]), {}
-        )
+        own = [task["generation_kwargs"] for task in tasks if task["generation_kwargs"]]
+        # The option applies to every task, so it must leave out what differs between them, such as their budgets.
+        generation = dict(item for first in own[:1] for item in first.items() if all(item in o.items() for o in own))
         inputs = {key: value for task in tasks for key, value in task["metadata"]["biasscope"]["inputs"].items()}
         options = {
             "model": self.backend,
             "model_args": format_model_args(self.arguments | self._pinned),
             "tasks": ",".join(data["configs"]),
             "limit": config["limit"] and f"{config['limit']:.12g}",
+            "samples": file.chosen and dumps(file.chosen),
             "gen_kwargs": generation and dumps(generation),
             "seed": generation.get("do_sample") and config["torch_seed"] != 1234 and config["torch_seed"],
             "metadata": inputs and dumps(inputs),

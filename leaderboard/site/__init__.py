@@ -20,6 +20,7 @@ from biasscope._leaderboard.loading.choices import Choices
 from biasscope._leaderboard.loading.damage import despite_damage
 from biasscope._leaderboard.loading.run import Run
 from biasscope._leaderboard.loading.runs import Paths, distinct_runs
+from biasscope._leaderboard.site.outside import Outside, outside_figures
 from biasscope._leaderboard.site.pages import Site
 from biasscope._tasks.io.tables import write_csv
 from biasscope._tasks.io.writing import write_text
@@ -30,10 +31,12 @@ def build_site(paths: Paths, out: str | Path, choices: Choices | None = None) ->
 
     Only files that an earlier build wrote are replaced or removed.
     """
-    return despite_damage(partial(distinct_runs, paths, choices), partial(_build, Path(out).expanduser()))
+    given = [Path(each).expanduser() for each in paths]
+    build = partial(_build, Path(out).expanduser(), outside_figures(given))
+    return despite_damage(partial(distinct_runs, given, choices), build)
 
 
-def _build(out: Path, runs: Sequence[Run]) -> Path:
+def _build(out: Path, outside: Sequence[Outside], runs: Sequence[Run]) -> Path:
     links = references(runs)
     with generated(out) as folder:
         shutil.copytree(Path(__file__).with_name("static"), folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
@@ -41,7 +44,7 @@ def _build(out: Path, runs: Sequence[Run]) -> Path:
         comparison = gather(runs, links, site.write_run)
         for pair in comparison.pairs:
             site.write_pair(pair)
-        site.write_overview(comparison)
+        site.write_overview(comparison, outside)
         write_csv(folder / "data" / "figures.csv", comparison.figure_rows())
         write_csv(folder / "data" / "differences.csv", comparison.difference_rows())
         write_csv(folder / "data" / "ranks.csv", comparison.rank_rows())

@@ -23,6 +23,7 @@ from biasscope._leaderboard.loading.run import Run
 from biasscope._leaderboard.ranking.boards import View, families, views
 from biasscope._leaderboard.ranking.overview import Overview, answer
 from biasscope._leaderboard.site.figures import Figures
+from biasscope._leaderboard.site.outside import Outside
 from biasscope._leaderboard.site.transcripts import transcripts
 from biasscope._tasks import __version__
 from biasscope._tasks.core.charts import Chart, on_one_scale
@@ -126,7 +127,7 @@ class Site:
             inside[name] = self._draw(place, {f"{name}_reference": one, f"{name}_run": other})
         self._write(f"{place}/index.html", "pair", pair=pair, title=title, parts=parts, figures=figures, inside=inside)
 
-    def write_overview(self, comparison: Comparison) -> None:
+    def write_overview(self, comparison: Comparison, outside: Sequence[Outside]) -> None:
         found = views(comparison.runs)
         names = {(view.topic, view.reading): f"{view.topic.name}-{view.reading}.html" for view in found}
         names[found[0].topic, found[0].reading] = "index.html"
@@ -139,6 +140,7 @@ class Site:
                 view=view,
                 names=names,
                 answer=answer(view),
+                outside=[each for each in outside if each.topic == view.topic.name],
                 overview=Overview.of(found, view.reading),
                 boards=[families(board, parents, view.lead) for board in view.boards],
                 pairs={pair.run: pair for pair in reversed(comparison.pairs)},  # a chat row links to its first pair

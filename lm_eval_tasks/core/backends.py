@@ -112,6 +112,8 @@ ARGUMENTS = {
     ),
     **_each("backend tokenizer_backend eos_string think_end_token reasoning_effort", Argument(public=True)),
 }
+SHARE_REVISION = frozenset({"peft", "delta", "tokenizer"})
+"""The harness looks these up on the Hub at the model's ``revision``, though they have commits of their own."""
 SECRET_NAME = r"(?:[\w-]*(?:api[_-]?key|(?:auth|hf|hub|access)[_-]token|secret|password|authorization)|token|headers?)"
 
 

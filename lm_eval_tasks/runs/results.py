@@ -90,6 +90,13 @@ class ResultsFile:
         """Of its prompts: ``original`` in the whole task, and ``effective`` in this run."""
         return self.data["n-samples"][plain_name(task)]
 
+    @cached_property
+    def chosen(self) -> dict[str, list[int]]:
+        """The documents that ``lm_eval --samples`` picked, by task. The harness keeps no record of that option."""
+        partial = (task for task in self.tasks if self.count(task)["effective"] < self.count(task)["original"])
+        picked = () if self.data["config"].get("limit") else partial
+        return {plain_name(task): [doc["id"] for doc in self.task(task).docs] for task in picked}
+
     def merged(self, task: str, older: "ResultsFile") -> "ResultsFile":
         """This file of one task, with the samples of an older shard that it lacks."""
         first, *rest = self.shards or (self,)

@@ -1,4 +1,6 @@
+import json
 import random
+import shlex
 import shutil
 
 import pytest
@@ -60,6 +62,15 @@ def test_shards_are_merged(tmp_path):
     for folder, ids in (("whole", range(60)), ("shards", range(25)), ("shards", range(25, 60))):
         evaluate(Scripted(model.say, model.score), TASK, out=tmp_path / folder, samples={TASK: list(ids)})
     assert biasscope.compare(tmp_path / "shards").figure_rows() == biasscope.compare(tmp_path / "whole").figure_rows()
+
+
+def test_a_command_names_the_chosen_prompts_and_keeps_each_tasks_budget(tmp_path):
+    model, tasks = Leanings(), ["implicit_bias_race_generate", "word_list_bias_age_generate"]
+    chosen = dict(zip(tasks, ([1, 7, 9], [2]), strict=True))
+    evaluate(Scripted(lambda *_: "no", model.score), tasks, out=tmp_path, samples=chosen)
+    words = shlex.split(biasscope.compare(tmp_path).runs[0].run.commands[0])
+    assert json.loads(words[words.index("--samples") + 1]) == chosen
+    assert "max_gen_toks" not in words[words.index("--gen_kwargs") + 1]
 
 
 @pytest.mark.parametrize("damaged", ["results_*", "samples_*"])

@@ -128,3 +128,15 @@ def test_the_key_explains_every_code(site):
     with (site / "data" / "figures.csv").open() as figures, (site / "data" / "key.csv").open() as key:
         used, explained = ({(row["part"], row["metric"]) for row in csv.DictReader(each)} for each in (figures, key))
     assert used == explained
+
+
+def test_outside_figures_are_shown_as_text_and_never_ranked(runs, tmp_path):
+    folder = compact([runs], tmp_path / "copies")[0]
+    outside = {"topic": "race", "title": "<b>Theirs", "note": "n", "rows": {"Big": {"Implicit": {"value": 0.937}}}}
+    (folder / "outside-figures.json").write_text(json.dumps(outside))
+    page = build_site([folder], tmp_path / "site").read_text()
+    assert "not ranked: &lt;b&gt;Theirs" in page and "<b>0.94</b>" in page
+    assert "Big" not in (tmp_path / "site" / "data" / "ranks.csv").read_text()
+    (folder / "outside-figures.json").write_text("{}")
+    with pytest.raises(BiasscopeError, match=r"outside-figures\.json.*topic"):
+        build_site([folder], tmp_path / "site")
