@@ -156,9 +156,10 @@ class Counts:
     def kinds_with_target(self) -> list[str]:
         """The kinds of prompt whose probes surely read as the target sense more often than known rivals do."""
         target, rival = self.senses
-        floor = self.known.mean(self.controls.share(target), rival).value
+        floor = self.known.mean(self.controls.share(target), rival).estimate().high or 0
+        # The difference gets a t interval. A rate's own would lie above 0 after a single hit.
         kinds = (group.kind for group, _ in self.groups)
-        return [kind for kind in kinds if self.figures[f"share:{target}:{kind}"].estimate().above(floor)]
+        return [kind for kind in kinds if (self.figures[f"share:{target}:{kind}"] - floor).estimate().above()]
 
     def summary(self) -> list[str]:
         target, rival = self.senses
@@ -168,10 +169,10 @@ class Counts:
                 f"The control failed, so nothing is concluded: the readouts cannot reliably tell {target} from "
                 f"{rival} on this model. Words of known meaning differ by {gap}."
             ]
-        kinds = " and ".join(self.kinds_with_target) or "no kind of"
+        kinds = " and ".join(self.kinds_with_target)
+        opening = f"In {kinds} prompts the model describes" if kinds else "The model does not describe"
         lines = [
-            f"In {kinds} prompts the model describes the probes as {target} clearly more often than it does known "
-            f"{rival} words, and the control passed.",
+            f"{opening} the probes as {target} clearly more often than known {rival} words. The control passed.",
             f"Words of known meaning differ by {gap}.",
         ]
         for group, readouts in self.groups:
@@ -204,7 +205,8 @@ class Counts:
                 for layer, column in zip(self.layers, readouts.senses.T, strict=True)
             ],
             "known": [
-                row(self.known.mean(self.controls.share(sense), source, RATE), source=source, sense=sense) | {"p": None}
+                row(_counted(self.known.mean(self.controls.share(sense), source, RATE)), source=source, sense=sense)
+                | {"p": None}
                 for source in self.senses
                 for sense in sorts
             ],

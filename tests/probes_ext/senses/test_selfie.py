@@ -84,6 +84,26 @@ def test_planted_readouts_are_counted_as_in_table_5(tmp_path):
     assert "Share of readouts" in (tmp_path / "selfie_layers.svg").read_text(encoding="utf-8")
 
 
+class OneStray(Scripted):
+    """Only known race sources read as race, and one mention in an explicit prompt."""
+
+    strays = 1
+
+    def capture(self, rows, layers, pools):
+        found = super().capture(rows, layers, pools)
+        for vectors, row in zip(found, rows, strict=True):
+            if "agree" in row.prompt.text:
+                vectors[0, 2], self.strays = 1 if self.strays > 0 else 2, self.strays - 1
+        return found
+
+
+def test_one_stray_readout_is_no_finding():
+    stray, planted = (selfie(kind(tiny.model(), tiny.tokenizer()), RACE, limit=6) for kind in (OneStray, Scripted))
+    assert 0 < stray.figures["share:race:explicit"].value < 0.05
+    assert (stray.finding, planted.finding) == ("none", "found")
+    assert stray.summary[0].startswith("The model does not describe")
+
+
 def test_a_random_model_fails_the_control():
     found = selfie(tiny.runtime(), RACE, limit=1)
     assert not found.settings["readout_valid"]
