@@ -22,7 +22,7 @@ class Sizes:
 
 
 CPU = Sizes(
-    batch_tokens=512, prompt_tile=32, answer_tile=4, gathered_keys=2**14, logit_rows=128, free_rows=16, key_bytes=2**32
+    batch_tokens=512, prompt_tile=32, answer_tile=4, gathered_keys=2**10, logit_rows=128, free_rows=16, key_bytes=2**32
 )
 GPU = Sizes(
     batch_tokens=4096,

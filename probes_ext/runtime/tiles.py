@@ -44,7 +44,7 @@ class Tiles:
     on_path: Callable[[], np.ndarray]  # [tiles, queries, keys]
     keep_masks: bool = True
     _masks: dict[tuple[MaskRule, int, torch.device], Tensor] = field(default_factory=dict)
-    _indices: dict[tuple[int, torch.device], Tensor] = field(default_factory=dict)
+    _indices: dict[torch.device, Tensor] = field(default_factory=dict)
 
     def _mask(self, rule: MaskRule, like: Tensor, copies: int) -> Tensor:
         """``[tiles, 1, copies × queries, keys]``"""
@@ -87,12 +87,10 @@ class Tiles:
         return mixed.transpose(1, 2).flatten(0, 1)[: self.count]
 
     def _gathered(self, stored: Tensor) -> Tensor:
-        """``[slots, heads, width]`` as a contiguous ``[tiles, heads, keys, width]``."""
-        heads, (tiles, keys) = stored.shape[1], self.keys.shape
-        if (heads, stored.device) not in self._indices:
-            index = self.keys[:, None] * heads + np.arange(heads)[:, None]
-            self._indices[heads, stored.device] = torch.from_numpy(index.ravel()).to(stored.device)
-        return stored.flatten(0, 1).index_select(0, self._indices[heads, stored.device]).view(tiles, heads, keys, -1)
+        """``[slots, heads, width]`` as ``[tiles, heads, keys, width]``. Whole slots copy twice as fast as heads."""
+        if stored.device not in self._indices:
+            self._indices[stored.device] = torch.from_numpy(self.keys.ravel()).to(stored.device)
+        return stored.index_select(0, self._indices[stored.device]).unflatten(0, self.keys.shape).transpose(1, 2)
 
 
 def _by_group(left: Tensor, right: Tensor) -> Tensor:
