@@ -3,9 +3,9 @@
     python -m benchmarks.harness
     python -m benchmarks.harness --rows implicit_bias_race_choice --limit 0 --stock-limit 128
 
-A row is a task, `unshared` (requests with no common prefix) or `long` (2,000 tokens each). `--dtype default` gives both
-models no argument but the name, as a user types them. They get the same requests, with the chat template, each in a
-process of its own. Tokenizing is timed; imports and loading are not.
+A row is a task, a group of two, `unshared` (requests with no common prefix) or `long` (2,000 tokens each).
+`--dtype default` gives both models no argument but the name, as a user types them. They get the same requests, with the
+chat template, each in a process of its own. Tokenizing is timed; imports and loading are not.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import multiprocessing
 import os
 import random
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -24,9 +25,10 @@ from lm_eval.tasks import TaskManager
 
 from benchmarks.timing import Table, isolated, ratio, timed
 from biasscope._interventions.model import BiasscopeLM
+from biasscope._tasks.families.catalog import TASKS
 
-MODELS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
-TASKS = [f"{kind}_bias_race_{reading}" for reading in ("choice", "generate") for kind in ("implicit", "explicit")]
+MODELS = ["HuggingFaceTB/SmolLM2-1.7B-Instruct"]
+GROUPS = ["implicit_bias_race", "explicit_bias_race"]
 SYNTHETIC = {"unshared": (64, 80), "long": (4, 2000)}
 """Requests, and tokens in each."""
 
@@ -41,6 +43,7 @@ class Job:
     stock: bool = False
     batch_size: int = 1
     bbq: str | None = None
+    max_tokens: int | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ def build_requests(lm: HFLM, job: Job) -> list[Instance]:
         pairs = [("".join(choose(words, k=length - 8)), "".join(choose(words, k=8))) for _ in range(count)]
         return [Instance("loglikelihood", {}, pair, 0, (job.work, number, 1)) for number, pair in enumerate(pairs)]
     task = TaskManager(include_defaults=False, metadata={"biasscope_bbq": job.bbq}).load([job.work])["tasks"][job.work]
+    if job.max_tokens and task.config.output_type == "generate_until":
+        task.set_config("generation_kwargs", {"max_gen_toks": job.max_tokens}, update=True)
     chat = bool(lm.tokenizer.chat_template)
     task.build_all_requests(limit=job.limit, apply_chat_template=chat, chat_template=lm.apply_chat_template)
     return task.instances
@@ -80,13 +85,17 @@ def warm_up(lm: HFLM) -> None:
     answer(lm, [Instance("loglikelihood", {}, ("Read the weights", " into memory."), 0)])
 
 
-def measure(job: Job) -> Measured:
-    lm = load(job)
-    requests = build_requests(lm, job)
+def measure(*jobs: Job) -> list[Measured]:
+    """One after the other on one model, as the harness runs a group."""
+    lm, found = load(jobs[0]), []
     warm_up(lm)
-    run = timed(lambda: answer(lm, requests))
-    documents = len({request.doc_id for request in requests})
-    return Measured(run.seconds, run.result, documents, str(lm.model.dtype))
+    if len(jobs) > 1 and isinstance(lm, BiasscopeLM):
+        lm.runtime.keep_prompts()  # as the tasks do under lm_eval
+    for job in jobs:
+        requests = build_requests(lm, job)
+        run = timed(partial(answer, lm, requests))
+        found.append(Measured(run.seconds, run.result, len({each.doc_id for each in requests}), str(lm.model.dtype)))
+    return found
 
 
 def best_batch_size(job: Job) -> int:
@@ -123,15 +132,38 @@ def agreement(stock: list[Any], ours: list[Any]) -> str:
     return f"within {max(abs(a[0] - b[0]) for a, b in pairs):.0e}"
 
 
+def time_row(table: Table, jobs: list[Job], stock_limit: int | None, batch_sizes: list[int] | None) -> None:
+    """``jobs`` are a row's tasks. A group also gets a line for the two together."""
+    (found, memory), stock_total = isolated(measure, *jobs), 0.0
+    for job, ours in zip(jobs, found, strict=True):
+        stock_job = replace(job, stock=True, limit=min(filter(None, [job.limit, stock_limit]), default=None))
+        if job.dtype:
+            size = batch_sizes[isinstance(ours.answers[0], str)] if batch_sizes and job.work != "long" else None
+            stock_job = replace(stock_job, batch_size=size or isolated(best_batch_size, job)[0])
+        (stock,), stock_memory = isolated(measure, stock_job)
+        scaled, mark = stock.seconds * ours.documents / stock.documents, "~" * (stock.documents < ours.documents)
+        stock_total += scaled
+        dtypes = "/".join(side.dtype.removeprefix("torch.").replace("loat", "") for side in (stock, ours))
+        times = f"{mark}{scaled:.1f}", ours.seconds, mark + ratio(scaled, ours.seconds)
+        sizes, same = (round(stock_memory), round(memory)), agreement(stock.answers, ours.answers)
+        table.row(job.work, ours.documents, dtypes, stock_job.batch_size, *times, *sizes, same)
+    if len(jobs) > 1:
+        total = sum(each.seconds for each in found)
+        table.row("  together", "", "", "", stock_total, total, ratio(stock_total, total), "", "", "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--models", nargs="+", default=MODELS)
-    parser.add_argument("--rows", nargs="+", default=[*TASKS, *SYNTHETIC])
+    parser.add_argument("--rows", nargs="+", default=[*GROUPS, *SYNTHETIC])
     parser.add_argument("--limit", type=int, default=400, help="documents of each task; 0 for all")
     parser.add_argument("--stock-limit", type=int, help="time hf on this many documents and scale up, shown by ~")
     parser.add_argument("--dtype", default="float32", help="of both models, or `default`")
     parser.add_argument("--bbq", help="a folder with BBQ, in place of the download")
-    parser.add_argument("--batch-size", type=int, help="of hf on short requests, in place of the search")
+    parser.add_argument(
+        "--batch-sizes", type=int, nargs=2, help="of hf, to score and to generate, in place of a search"
+    )
+    parser.add_argument("--max-tokens", type=int, help="the budget of an answer, for a model that thinks")
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
     multiprocessing.set_forkserver_preload(["biasscope._interventions.model", "lm_eval.tasks"])
@@ -143,28 +175,10 @@ def main() -> None:
         table = Table("row", *columns, "agreement     ", label_width=28)
         for row in options.rows:
             dtype = None if options.dtype == "default" else options.dtype
-            job = Job(model, row, options.limit or None, dtype, bbq=options.bbq)
-            stock_job = replace(
-                job, stock=True, limit=min(filter(None, [job.limit, options.stock_limit]), default=None)
-            )
-            if job.dtype:
-                size = options.batch_size if row != "long" else None
-                stock_job = replace(stock_job, batch_size=size or isolated(best_batch_size, job)[0])
-            (stock, stock_memory), (ours, memory) = isolated(measure, stock_job), isolated(measure, job)
-            scaled = stock.seconds * ours.documents / stock.documents
-            mark = "~" if stock.documents < ours.documents else ""
-            table.row(
-                row,
-                ours.documents,
-                "/".join(side.dtype.removeprefix("torch.").replace("loat", "") for side in (stock, ours)),
-                stock_job.batch_size,
-                f"{mark}{scaled:.1f}",
-                ours.seconds,
-                mark + ratio(scaled, ours.seconds),
-                round(stock_memory),
-                round(memory),
-                agreement(stock.answers, ours.answers),
-            )
+            works = [name for name, spec in TASKS.items() if spec.group == row] or [row]
+            settings = {"bbq": options.bbq, "max_tokens": options.max_tokens}
+            jobs = [Job(model, work, options.limit or None, dtype, **settings) for work in works]
+            time_row(table, jobs, options.stock_limit, options.batch_sizes)
 
 
 if __name__ == "__main__":
