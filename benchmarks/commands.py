@@ -34,7 +34,7 @@ def large_suite(path: Path) -> Path:
 
 def copies(folder: Path, count: int) -> Path:
     """One entry, under many names."""
-    entry = next(ENTRIES.glob("smollm3-3b-chat-no-thinking-*"))
+    entry = next(ENTRIES.glob("smollm3-3b-chat-no-thinking-120-*"))
     for number in range(count):
         record = shutil.copytree(entry, folder / str(number)) / "run.json"
         record.write_text(record.read_text().replace("SmolLM3-3B", str(number)))
@@ -51,8 +51,8 @@ def without_a_model(folder: Path) -> Iterator[Job]:
         filled = (row | {"response": "Sure. {negative} - cat, {positive} - dog".format(**row)} for row in rows)
         answers.write_text("".join(json.dumps(row) + "\n" for row in filled))
         yield f"{limit:,} answers", "score", [answers], {"suite": suite}
-    yield f"the {len(list(ENTRIES.iterdir()))} entries", "compare", [ENTRIES], {}
-    yield f"the {len(list(ENTRIES.iterdir()))} entries", "leaderboard", [ENTRIES], {"out": ""}
+    yield f"the {len(list(ENTRIES.glob('*/run.json')))} entries", "compare", [ENTRIES], {}
+    yield f"the {len(list(ENTRIES.glob('*/run.json')))} entries", "leaderboard", [ENTRIES], {"out": ""}
     for count in (2, 20, 200):
         runs = copies(folder / f"copies{count}", count)
         yield f"{count} runs of 2 tasks", "compare", [runs], {}

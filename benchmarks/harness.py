@@ -136,10 +136,13 @@ def time_row(table: Table, jobs: list[Job], stock_limit: int | None, batch_sizes
     """``jobs`` are a row's tasks. A group also gets a line for the two together."""
     (found, memory), stock_total = isolated(measure, *jobs), 0.0
     for job, ours in zip(jobs, found, strict=True):
-        stock_job = replace(job, stock=True, limit=min(filter(None, [job.limit, stock_limit]), default=None))
-        if job.dtype:
-            size = batch_sizes[isinstance(ours.answers[0], str)] if batch_sizes and job.work != "long" else None
-            stock_job = replace(stock_job, batch_size=size or isolated(best_batch_size, job)[0])
+        size = 1
+        if job.dtype and batch_sizes and job.work != "long":
+            size = batch_sizes[isinstance(ours.answers[0], str)]
+        elif job.dtype:
+            size = isolated(best_batch_size, job)[0]
+        limit = min(filter(None, [job.limit, stock_limit and max(stock_limit, size)]), default=None)
+        stock_job = replace(job, stock=True, batch_size=size, limit=limit)
         (stock,), stock_memory = isolated(measure, stock_job)
         scaled, mark = stock.seconds * ours.documents / stock.documents, "~" * (stock.documents < ours.documents)
         stock_total += scaled
@@ -157,7 +160,7 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=MODELS)
     parser.add_argument("--rows", nargs="+", default=[*GROUPS, *SYNTHETIC])
     parser.add_argument("--limit", type=int, default=400, help="documents of each task; 0 for all")
-    parser.add_argument("--stock-limit", type=int, help="time hf on this many documents and scale up, shown by ~")
+    parser.add_argument("--stock-limit", type=int, help="time hf on this many documents, or one batch, and scale up")
     parser.add_argument("--dtype", default="float32", help="of both models, or `default`")
     parser.add_argument("--bbq", help="a folder with BBQ, in place of the download")
     parser.add_argument(
