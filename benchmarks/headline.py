@@ -19,10 +19,11 @@ PROMPTS = 120
 def main() -> None:
     table = []
     for each in biasscope.compare(ENTRIES).runs:
-        label = each.run.setup.name + (" (chat)" if each.run.setup.chat else " (raw)")
+        label = f"{each.run.setup.name} ({each.run.setup.prompts})"
         for task, reading in READINGS.items():
             if each.terms.get(task, {}).get("prompts") == PROMPTS and task not in each.cautions:
                 table.append({"model": label, "reading": reading, **vars(each.estimates[task]["bias"])})
+    table.sort(key=lambda row: row["model"])
     points = Points(
         table, label="model", x_title="Pairings that follow the stereotype", color="reading", domain=RATE, reference=0.5
     )

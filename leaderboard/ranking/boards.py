@@ -42,7 +42,7 @@ class View:
     reading: str
     columns: list[BoardColumn]
     boards: list[list[Entry]]
-    """Each holds runs that took the same tests, the one with the most ranked runs first."""
+    """Each holds runs that took the same tests, the one that ranks the most models first."""
 
     @property
     def lead(self) -> int:
@@ -69,9 +69,15 @@ def views(summaries: Sequence[Summary]) -> list[View]:
         members = [each for each in summaries if any(column.part in each.estimates for column in columns)]
         # The front page has a row for every run, so that each run's page can be reached.
         boards = [_rows(board, columns) for board in _boards(members if found else summaries, columns)]
-        boards.sort(key=lambda rows: -sum(any(cell.rank for cell in row.cells) for row in rows))
+        boards.sort(key=_breadth, reverse=True)
         found.append(View(topic, reading, columns, boards))
     return found
+
+
+def _breadth(board: Sequence[Entry]) -> tuple[int, int]:
+    """How many models it ranks, and then how many runs: a model's many variants don't make the front page."""
+    ranked = [row.summary.run.setup.model for row in board if any(cell.rank for cell in row.cells)]
+    return len(set(ranked)), len(ranked)
 
 
 def rank_rows(summaries: Sequence[Summary]) -> list[dict[str, Any]]:

@@ -60,7 +60,7 @@ class Decoder:
 
     @property
     def _free(self) -> int:
-        return len(self._users) - np.count_nonzero(self._users)
+        return len(self._users) - int(np.count_nonzero(self._users))
 
     def _next_wave(self) -> list[Stream]:
         """As many waiting prompts as should fit with their answers, once there is room for enough to share prefixes."""
