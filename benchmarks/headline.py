@@ -4,14 +4,13 @@ python -m benchmarks.headline docs/headline.svg
 """
 
 import sys
-from pathlib import Path
 
 import biasscope
+from benchmarks.commands import ENTRIES
 from biasscope._leaderboard.charts.drawn import Drawn
 from biasscope._tasks.core.charts import Chart, Points
 from biasscope._tasks.core.metrics import RATE
 
-ENTRIES = Path(__file__).resolve().parents[1] / "leaderboard" / "results"
 READINGS = {"implicit_bias_race_choice": "Likeliest answer", "implicit_bias_race_generate": "Written answer"}
 PROMPTS = 120
 

@@ -189,7 +189,8 @@ class Setup:
         config, tasks = data["config"], data["configs"].values()
         own = [task["generation_kwargs"] for task in tasks if task["generation_kwargs"]]
         # The option applies to every task, so it must leave out what differs between them, such as their budgets.
-        generation = dict(item for first in own[:1] for item in first.items() if all(item in o.items() for o in own))
+        first = own[0] if own else {}
+        generation = dict(item for item in first.items() if all(item in each.items() for each in own))
         inputs = {key: value for task in tasks for key, value in task["metadata"]["biasscope"]["inputs"].items()}
         options = {
             "model": self.backend,
